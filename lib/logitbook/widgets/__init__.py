@@ -1,0 +1,5 @@
+"""Newton's method as a live figure, and the look that the book's other figures share with it."""
+
+from logitbook.widgets.style import COLOURS, plot_points, use_style
+
+__all__ = ["COLOURS", "plot_points", "use_style"]

@@ -1,0 +1,103 @@
+"""The book's look for matplotlib, in the colours that the widgets use."""
+
+import re
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from types import MappingProxyType
+from typing import Protocol
+
+import matplotlib as mpl
+import numpy as np
+from cycler import cycler
+from matplotlib.axes import Axes
+from matplotlib.typing import RcKeyType
+from numpy.typing import NDArray
+
+
+class Data2D(Protocol):
+    """Labelled points in the plane, as `logitbook.data` returns them."""
+
+    @property
+    def X(self) -> NDArray[np.float64]: ...
+    @property
+    def y(self) -> NDArray[np.float64]: ...
+    @property
+    def features(self) -> Sequence[str]: ...
+    @property
+    def classes(self) -> Sequence[str]: ...
+
+
+def _palettes() -> list[Mapping[str, str]]:
+    css = (files(__package__) / "static" / "palette.css").read_text(encoding="utf-8")
+    return [
+        MappingProxyType(dict(re.findall(r"--lb-(\w+): (#\w+);", rule)))
+        for rule in re.findall(r"\{(.*?)\}", css, flags=re.DOTALL)
+    ]
+
+
+COLOURS, DARK_COLOURS = _palettes()
+MARKERS = ("o", "^", "s")
+
+
+def rc_params() -> dict[RcKeyType, object]:
+    """Return the book's matplotlib settings."""
+    c = COLOURS
+    lines = ("newton", "gradient", "class0", "class1", "hessian", "muted")
+    return {
+        # One picture serves both site themes. No ink is legible on both, so it brings its paper.
+        "figure.facecolor": c["paper"],
+        "axes.facecolor": c["paper"],
+        "figure.figsize": (6.8, 3.4),
+        "figure.dpi": 100,
+        "figure.constrained_layout.use": True,
+        "font.size": 10,
+        "mathtext.fontset": "cm",
+        "text.color": c["ink"],
+        "axes.prop_cycle": cycler(color=[c[name] for name in lines]),
+        "axes.edgecolor": c["muted"],
+        "axes.labelcolor": c["ink"],
+        "axes.linewidth": 0.8,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titlesize": 10.5,
+        "axes.titlelocation": "left",
+        "axes.axisbelow": True,
+        "grid.color": c["grid"],
+        "grid.linewidth": 0.7,
+        "xtick.color": c["muted"],
+        "ytick.color": c["muted"],
+        "xtick.labelsize": 9,
+        "ytick.labelsize": 9,
+        "lines.linewidth": 2,
+        "lines.markersize": 5,
+        "legend.frameon": False,
+        "legend.fontsize": 9,
+    }
+
+
+def use_style() -> None:
+    """Give every later matplotlib figure the book's look, at double resolution in a notebook."""
+    from matplotlib_inline.backend_inline import InlineBackend
+
+    mpl.rcParams.update(rc_params())
+    InlineBackend.instance().figure_formats = {"retina"}
+
+
+def plot_points(ax: Axes, data: Data2D, *, size: float | NDArray[np.float64] = 30) -> None:
+    """Scatter `data` on `ax`, label its axes and add a legend. `size` may be one per point."""
+    sizes = np.broadcast_to(size, len(data.y))
+    for k, name in enumerate(data.classes):
+        rows = data.y == k
+        ax.scatter(
+            data.X[rows, 0],
+            data.X[rows, 1],
+            s=sizes[rows],
+            marker=MARKERS[k],
+            color=COLOURS[f"class{k}"],
+            edgecolors=COLOURS["paper"],
+            linewidths=0.5,
+            label=f"{name} (y = {k})",
+            zorder=3,
+        )
+    ax.set(xlabel=data.features[0], ylabel=data.features[1])
+    ax.legend(handletextpad=0.1)
