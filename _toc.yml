@@ -1,0 +1,20 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: By indices
+    chapters:
+      - file: book/01-model
+      - file: book/02-gradient
+      - file: book/03-hessian
+  - caption: Without sums
+    chapters:
+      - file: book/04-vector-algebra
+      - file: book/05-vector-derivatives
+      - file: book/06-without-sums
+  - caption: Newton's method
+    chapters:
+      - file: book/07-newton
+  - caption: Reference
+    chapters:
+      - file: book/notation
+      - file: book/sources

@@ -1,0 +1,124 @@
+"""Runs the pages' code, in parallel, into the cache that Jupyter Book then reads."""
+
+import hashlib
+import importlib
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from importlib.metadata import distributions
+from pathlib import Path
+
+from jupyter_cache import get_cache
+from jupyter_cache.base import CacheBundleIn, JupyterCacheAbstract
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+from traitlets import default
+
+from .sources import PACKAGE, PACKAGED_BOOK, Book, BookError, read_page
+
+CELL_SECONDS = 600
+CACHED_PAGES = 100
+
+
+class ThisInterpreter(AsyncKernelManager):
+    """With no folder of kernels to search, "python3" can only mean `sys.executable`."""
+
+    @default("kernel_spec_manager")
+    def _without_installed_kernels(self) -> KernelSpecManager:
+        return KernelSpecManager(kernel_dirs=[])
+
+
+def digest(files: Iterable[Path]) -> str:
+    """A hash of the names and contents of the files."""
+    total = hashlib.sha256()
+    for file in sorted(files):
+        if file.is_file() and "__pycache__" not in file.parts:
+            total.update(file.name.encode() + hashlib.sha256(file.read_bytes()).digest())
+    return total.hexdigest()
+
+
+def fingerprint(book: Book) -> str:
+    """A hash of all that can change a page's outputs, other than the page's own code."""
+    library = [file for file in PACKAGE.rglob("*") if PACKAGED_BOOK not in file.parents]
+    beside_pages = [
+        file
+        for file in book.folder.rglob("*")
+        if file.suffix != ".md" and book.folder / "_static" not in file.parents
+    ]
+    versions = sorted({f"{each.name} {each.version}" for each in distributions()})
+    parts = [digest(library), digest(beside_pages), sys.version, *versions]
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+
+
+def run_page(page: Path) -> NotebookNode:
+    """The page with its outputs. A cell that raises becomes a BookError with its message."""
+    notebook = read_page(page)
+    started: list[int] = []
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        kernel_manager_class=ThisInterpreter,
+        extra_arguments=["--InlineBackend.figure_formats=retina"],
+        timeout=CELL_SECONDS,
+        record_timing=False,
+        store_widget_state=False,
+        on_cell_execute=lambda cell, cell_index: started.append(cell_index),
+    )
+    # Pages already share the cores between them.
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    try:
+        return client.execute(cwd=page.parent, env=environment, stderr=subprocess.DEVNULL)
+    except CellExecutionError as error:
+        # A bare `assert` has no message, so the cell has to speak for it.
+        detail = error.evalue or f"in the cell\n{notebook.cells[started[-1]].source}"
+        problem = f"{error.ename}: {detail}"
+    except (CellTimeoutError, DeadKernelError) as error:
+        problem = str(error)
+    line = notebook.metadata.source_map[started[-1]] + 1 if started else 1
+    raise BookError(f"book/{page.name}:{line}: {problem}")
+
+
+def needs_running(page: Path, cache: JupyterCacheAbstract, current: str) -> bool:
+    notebook = read_page(page)
+    if "kernelspec" not in notebook.metadata:
+        if any(cell.cell_type == "code" for cell in notebook.cells):
+            raise BookError(f"book/{page.name}: a page with code needs a kernelspec at its top")
+        return False
+    try:
+        return bool(cache.match_cache_notebook(notebook).data.get("fingerprint") != current)
+    except KeyError:
+        return True
+
+
+def execute(pages: list[Path], cache_folder: Path, current: str) -> None:
+    """Run each page whose code, or whose `fingerprint`, is not the one in the cache."""
+    cache = get_cache(cache_folder)
+    cache.change_cache_limit(CACHED_PAGES)
+    stale = [page for page in pages if needs_running(page, cache, current)]
+    if stale:
+        # On a new machine matplotlib announces its font cache, which must not land on a page.
+        importlib.import_module("matplotlib.font_manager")
+    failures = []
+    start = time.monotonic()
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        running = {pool.submit(run_page, page): page for page in stale}
+        for done in as_completed(running):
+            name = running[done].name
+            try:
+                bundle = CacheBundleIn(done.result(), name, data={"fingerprint": current})
+            except BookError as error:
+                failures.append(str(error))
+            else:
+                cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
+                print(f"Ran {name} ({time.monotonic() - start:.0f} s so far)", flush=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if failures:
+        raise BookError("\n\n".join(sorted(failures)))

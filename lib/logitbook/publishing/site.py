@@ -1,0 +1,71 @@
+"""Builds the site with Jupyter Book, from a scratch copy of the sources."""
+
+import io
+import re
+import shutil
+from contextlib import redirect_stderr
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from jupyter_book.sphinx import build_sphinx
+from sphinx.util.console import strip_colors
+
+from .execution import digest, execute, fingerprint
+from .folders import installed_stamp, replace_site
+from .sources import Book, BookError
+
+
+def stage(book: Book, folder: Path) -> None:
+    """Copy book/ up beside its settings, so that the Welcome page becomes /index.html."""
+    shutil.copytree(book.folder, folder, copy_function=shutil.copyfile)
+    for name in ("_config.yml", "_toc.yml"):
+        settings = (book.root / name).read_text(encoding="utf-8")
+        (folder / name).write_text(re.sub(r"\bbook/", "", settings), encoding="utf-8")
+
+
+def render(book: Book, html: Path) -> list[str]:
+    """Run what is stale, write the site into `html`, and return Sphinx's warnings."""
+    cache = book.workspace.resolve() / "cache"
+    with TemporaryDirectory(prefix="logitbook-") as scratch:
+        source = Path(scratch).resolve() / "book"
+        stage(book, source)
+        pages = [source / page.relative_to(book.folder) for page in book.pages]
+        execute(pages, cache, fingerprint(book))
+        with redirect_stderr(io.StringIO()) as log:
+            outcome = build_sphinx(
+                source,
+                html,
+                noconfig=True,
+                path_config=source / "_config.yml",
+                doctreedir=source.with_name("doctrees"),
+                confoverrides={
+                    "external_toc_path": str(source / "_toc.yml"),
+                    "latex_individualpages": False,
+                    "nb_execution_mode": "cache",
+                    "nb_execution_cache_path": str(cache),
+                },
+                quiet=True,
+            )
+        report = strip_colors(log.getvalue()).replace(str(source), "book").strip()
+    if isinstance(outcome, KeyboardInterrupt):
+        raise outcome
+    if outcome:
+        raise BookError(report)
+    return report.splitlines()
+
+
+def build(book: Book, out: Path) -> None:
+    """Bring the site in `out` up to date. Any warning fails the build and leaves `out` alone."""
+    if missing := [f"book/{page.name}" for page in book.pages if not page.is_file()]:
+        raise BookError(f"_toc.yml lists pages that do not exist: {', '.join(missing)}")
+    sources = [book.root / "_config.yml", book.root / "_toc.yml", *book.folder.rglob("*")]
+    stamp = fingerprint(book) + digest(sources)
+    if installed_stamp(out) == stamp:
+        return
+    out.mkdir(parents=True, exist_ok=True)  # a bad path should fail before the slow part
+    print("Building the book: running its pages and proving each step.", flush=True)
+    with TemporaryDirectory(prefix="logitbook-") as scratch:
+        html = Path(scratch) / "html"
+        if warnings := render(book, html):
+            raise BookError("\n".join(["the build has warnings", *warnings]))
+        replace_site(html, out, stamp)
