@@ -35,12 +35,12 @@ def existence(X: ArrayLike, y: ArrayLike, trace: Trace) -> Existence:
     """The verdict on the data, from a trace of `logistic(X, y)` with no ridge."""
     A = np.asarray(X, dtype=float) * (2 * np.asarray(y, dtype=float) - 1)[:, None]
     best = min(reversed(trace.iterates), key=lambda iterate: iterate.loss)
-    if proves_minimum(best, A @ best.d, rank=A.shape[1] - null_space(A).shape[1]):
-        return Existence.MINIMUM
-    separated = separated_rows(A, best.w)
-    if not separated.any():
-        return Existence.UNDECIDED
-    return Existence.COMPLETE_SEPARATION if separated.all() else Existence.QUASI_SEPARATION
+    # Separation goes first, so that points tied but for round-off do not count as overlapping.
+    separated, _ = separation(A, best.w)
+    if separated.any():
+        return Existence.COMPLETE_SEPARATION if separated.all() else Existence.QUASI_SEPARATION
+    rank = A.shape[1] - null_space(A).shape[1]
+    return Existence.MINIMUM if proves_minimum(best, A @ best.d, rank) else Existence.UNDECIDED
 
 
 def proves_minimum(iterate: Iterate, gains: Array, rank: int) -> bool:
@@ -55,8 +55,8 @@ def proves_minimum(iterate: Iterate, gains: Array, rank: int) -> bool:
     return bool(solved and np.sum(c > RESOLVED) >= rank and np.all(gains < 0.5))
 
 
-def separated_rows(A: Array, w: Array) -> NDArray[np.bool_]:
-    """The rows with aₙ·v > 0 for a v that leaves all others at zero; none if no v is found.
+def separation(A: Array, w: Array) -> tuple[NDArray[np.bool_], Array]:
+    """The rows with aₙ·v > 0, and a v that leaves all others at zero. No rows if none is found.
 
     Far along Newton's path w is a large multiple of such a v plus a bounded part. Rows that
     refuse a positive margin are tied to the boundary, and w is projected to leave them at zero.
@@ -75,7 +75,7 @@ def separated_rows(A: Array, w: Array) -> NDArray[np.bool_]:
         tied |= np.linalg.norm(B @ free, axis=1) <= NEGLIGIBLE * size
         u = free @ (free.T @ (w * scale))
         v, noise = u / scale, NEGLIGIBLE * size * np.linalg.norm(u)
-    return ~tied
+    return ~tied, v
 
 
 def column_sizes(A: Array, otherwise: Array | float = 1.0) -> Array:

@@ -1,0 +1,97 @@
+"""What `fit` tells the user: the cause, the columns involved, and what to do."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logitbook.solver.conditioning import Basis
+from logitbook.solver.existence import column_sizes
+from logitbook.solver.inputs import Problem
+from logitbook.solver.trace import Array, Trace
+
+NOT_UNIQUE = "The fitted probabilities are right, but many sets of coefficients give them."
+START_SET_ASIDE = "The start given had a higher loss than w = 0, so the fit began at zero."
+UNDECIDED = (
+    "Newton's method stopped before it could show whether a minimum exists, so do not rely on the "
+    "coefficients. The data may be within round-off of being separated. Look for extreme values, "
+    "or use a larger ridge."
+)
+
+
+def convergence(problem: Problem, trace: Trace) -> str:
+    text = f"Converged in {trace.steps} Newton step{'s' * (trace.steps != 1)}."
+    if problem.ridge:
+        text += " The ridge shrinks the coefficients, so the usual standard errors do not apply."
+    return text
+
+
+def dependence(problem: Problem, basis: Basis) -> str:
+    facts = []
+    for j, parts in basis.dependent.items():
+        if not parts:
+            fact = "is all zeros"
+        elif problem.intercept and parts == [0]:
+            fact = "is constant, like the intercept"
+        else:
+            kind = "multiple" if len(parts) == 1 else "linear combination"
+            fact = f"is a {kind} of {_listed(problem, parts)}"
+        facts.append(f"{problem.names[j]!r} {fact}")
+    if len(facts) > 6:
+        facts[5:] = [f"so too for {_listed(problem, list(basis.dependent)[5:])}"]
+    held = "Its coefficient is" if len(facts) == 1 else "Their coefficients are"
+    return (
+        f"The columns are linearly dependent: {'; '.join(facts)}. {held} held at 0. "
+        f"Drop {'that column' if len(facts) == 1 else 'those columns'}, or add a ridge."
+    )
+
+
+def separation(problem: Problem, separated: NDArray[np.bool_], v: Array) -> str:
+    """Explain that moving along v raises the margins of the `separated` rows and no others."""
+    if problem.intercept and np.ptp(problem.y) == 0:
+        return (
+            f"Every row has the label {problem.classes[int(problem.y[0])]!r}, so the intercept "
+            "runs off to infinity. A fit needs rows of both classes."
+        )
+    alone = _columns_that_separate_alone(problem, strictly=bool(separated.all()))
+    if alone and np.array_equal(np.any(list(alone.values()), axis=0), separated):
+        culprit = f"{'Column' if len(alone) == 1 else 'Each of'} {_listed(problem, alone)}"
+    else:
+        spread = np.ptp(problem.X, axis=0) if problem.intercept else column_sizes(problem.X)
+        effect = np.abs(v) * spread
+        columns = np.flatnonzero(effect > 1e-8 * effect.max()).tolist()
+        culprit = f"A combination of {_listed(problem, columns)}"
+    if separated.all():
+        extent = "the label of every row"
+        cure = "Check that no column gives the label away, collect more data"
+    else:
+        extent = f"the label of {separated.sum()} of the {len(separated)} rows"
+        cure = "Merge rare categories, drop a column that is involved"
+    return (
+        f"{culprit} predicts {extent} perfectly, so the loss has no minimum: the coefficients "
+        f"would grow for ever, and those returned are only where the search stopped. {cure}, "
+        "or add a ridge (such as ridge=1.0)."
+    )
+
+
+def _columns_that_separate_alone(problem: Problem, strictly: bool) -> dict[int, NDArray[np.bool_]]:
+    """Each column in which a threshold splits the classes, with the rows not on that threshold."""
+    found = {}
+    for j in range(problem.intercept, len(problem.names)):
+        for x in (problem.X[:, j], -problem.X[:, j]):
+            top = x[problem.y == 0].max(initial=-np.inf)
+            bottom = x[problem.y == 1].min(initial=np.inf)
+            threshold = (top + bottom) / 2 if problem.intercept else 0.0
+            rows = x != threshold
+            if top <= threshold <= bottom and (rows.all() if strictly else rows.any()):
+                found[j] = rows
+    return found
+
+
+def _listed(problem: Problem, columns: Iterable[int]) -> str:
+    names = [
+        "the intercept" if problem.intercept and j == 0 else repr(problem.names[j]) for j in columns
+    ]
+    if len(names) > 20:
+        names[19:] = [f"{len(names) - 19} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
