@@ -1,8 +1,9 @@
 PYTHON ?= python3
+UV ?= uv
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: read build notebooks test lint browser
+.PHONY: read build notebooks test lint browser lock
 
 read: $(READY)
 	$(BIN)/logitbook read
@@ -23,6 +24,12 @@ lint: $(READY)
 
 browser: $(READY)
 	tools/install-browser.sh $(BIN)/python
+
+# Keeps the versions already locked. To move them all, add UPGRADE=--upgrade.
+lock:
+	echo '-e .[dev]' | $(UV) pip compile - --quiet --output-file requirements.txt $(UPGRADE) \
+		--universal --python-version 3.11 --prerelease disallow --no-annotate \
+		--custom-compile-command 'make lock'
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: try make PYTHON=python3.11")'
