@@ -3,7 +3,7 @@ window.MathJax = {
   // Without these two packages, bad TeX is an error that the tests can see.
   tex: { packages: { "[-]": ["noerrors", "noundefined"] } },
   // One fixed scale: measuring the text around each of hundreds of formulas is slow.
-  chtml: { matchFontHeight: false, scale: 1.04, mtextInheritFont: true },
+  chtml: { matchFontHeight: false, scale: 1.09, mtextInheritFont: true },
   // The menu's options load scripts that the site does not carry.
   options: { enableMenu: false },
   startup: { elements: [".math"] },
