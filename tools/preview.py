@@ -13,8 +13,9 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Page
 
 from logitbook.publishing.browser import audit, chromium, visit, watch
+from logitbook.publishing.markdown import without_directives
 from logitbook.publishing.site import render
-from logitbook.publishing.sources import Book, BookError, find_book
+from logitbook.publishing.sources import Book, BookError, find_book, read_page
 
 HEIGHT = 1300
 OVERLAP = 120  # more than the sticky header covers
@@ -29,6 +30,9 @@ def build_alone(page: Path, out: Path) -> list[str]:
         shutil.copy(page, book.folder)
         shutil.copy(whole.root / "_config.yml", book.root)
         (book.root / "_toc.yml").write_text(f"format: jb-book\nroot: book/{page.stem}\n")
+        for cell in read_page(page).cells:
+            if cell.cell_type == "markdown":
+                without_directives(cell.source)  # refuses what the notebook export would
         warnings = render(book, out / "html")
 
     others = [other.stem for other in whole.pages if other.name != page.name]

@@ -12,7 +12,7 @@ from .markdown import Headings, headings, relink, without_directives
 from .sources import Book, BookError, read_page
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-COLLAPSED = {"hide-input", "remove-input", "remove-cell"}
+COLLAPSED = {"hide-input", "hide-cell", "remove-input", "remove-cell"}
 RUN_ALL = (
     "*Choose **Run ▸ Run All Cells** first: the derivations, figures and widgets appear as "
     "their cells run. Click a collapsed cell to read or change its code.*"
