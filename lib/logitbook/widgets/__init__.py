@@ -1,5 +1,6 @@
 """Newton's method as a live figure, and the look that the book's other figures share with it."""
 
 from logitbook.widgets.style import COLOURS, plot_points, use_style
+from logitbook.widgets.widget import NewtonWidget
 
-__all__ = ["COLOURS", "plot_points", "use_style"]
+__all__ = ["COLOURS", "NewtonWidget", "plot_points", "use_style"]

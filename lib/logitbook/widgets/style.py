@@ -1,10 +1,9 @@
 """The book's look for matplotlib, in the colours that the widgets use."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from importlib.resources import files
 from types import MappingProxyType
-from typing import Protocol
 
 import matplotlib as mpl
 import numpy as np
@@ -13,18 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.typing import RcKeyType
 from numpy.typing import NDArray
 
-
-class Data2D(Protocol):
-    """Labelled points in the plane, as `logitbook.data` returns them."""
-
-    @property
-    def X(self) -> NDArray[np.float64]: ...
-    @property
-    def y(self) -> NDArray[np.float64]: ...
-    @property
-    def features(self) -> Sequence[str]: ...
-    @property
-    def classes(self) -> Sequence[str]: ...
+from logitbook.data import Dataset
 
 
 def _palettes() -> list[Mapping[str, str]]:
@@ -77,13 +65,13 @@ def rc_params() -> dict[RcKeyType, object]:
 
 def use_style() -> None:
     """Give every later matplotlib figure the book's look, at double resolution in a notebook."""
-    from matplotlib_inline.backend_inline import InlineBackend
+    from matplotlib_inline.config import InlineBackend
 
     mpl.rcParams.update(rc_params())
     InlineBackend.instance().figure_formats = {"retina"}
 
 
-def plot_points(ax: Axes, data: Data2D, *, size: float | NDArray[np.float64] = 30) -> None:
+def plot_points(ax: Axes, data: Dataset, *, size: float | NDArray[np.float64] = 30) -> None:
     """Scatter `data` on `ax`, label its axes and add a legend. `size` may be one per point."""
     sizes = np.broadcast_to(size, len(data.y))
     for k, name in enumerate(data.classes):
@@ -99,5 +87,8 @@ def plot_points(ax: Axes, data: Data2D, *, size: float | NDArray[np.float64] = 3
             label=f"{name} (y = {k})",
             zorder=3,
         )
-    ax.set(xlabel=data.features[0], ylabel=data.features[1])
-    ax.legend(handletextpad=0.1)
+    # The names are the reader's own text, in which a dollar sign is only a dollar sign.
+    ax.set_xlabel(data.axes[0], parse_math=False)
+    ax.set_ylabel(data.axes[1], parse_math=False)
+    for text in ax.legend(handletextpad=0.1).get_texts():
+        text.set_parse_math(False)

@@ -1,0 +1,72 @@
+// The marks that mean the same thing in every panel.
+
+import { svg } from "./dom.js";
+
+/** Circle, triangle and square of about equal area, centred on the origin. */
+export const CLASS_SHAPES = [
+  "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0Z",
+  "M0-6.6 6.1 4.2H-6.1Z",
+  "M-4.4-4.4h8.8v8.8h-8.8Z",
+];
+
+export function stepColour(step, last) {
+  const late = last ? (100 * step) / last : 100;
+  return `color-mix(in srgb, var(--lb-late) ${late.toFixed(1)}%, var(--lb-early))`;
+}
+
+/** Text with a halo, so that it can sit on top of a drawing. */
+export const label = (x, y, text, attributes = {}) =>
+  svg("text", { x, y, class: "lb-label", ...attributes }, text);
+
+/**
+ * The iterates as dots joined by lines: solid as far as the player has come, faint beyond.
+ * `place(pixels)` takes one [x, y] per iterate; `show(position)` moves the ring along them.
+ */
+export function trail(plot, layer, { numbered = false } = {}) {
+  const [ahead, behind, numbers] = [svg("g", { class: "lb-ahead" }), svg("g"), svg("g")];
+  const ring = svg("circle", { r: 7, class: "lb-ring" });
+  layer.append(ahead, behind, numbers, ring);
+  let pixels = [];
+
+  function marks(stops) {
+    const paint = (k) => `color:${stepColour(k, pixels.length - 1)}`;
+    const lines = stops.slice(1).flatMap((to, k) => {
+      const ends = plot.clip(stops[k], to);
+      return ends ? [svg("path", { d: `M${ends.join("L")}`, class: "lb-leg", style: paint(k + 1) })] : [];
+    });
+    const dots = stops.flatMap(([cx, cy], k) =>
+      plot.contains([cx, cy]) ? [svg("circle", { cx, cy, r: 3.4, class: "lb-dot", style: paint(k) })] : [],
+    );
+    return [...lines, ...dots];
+  }
+
+  function numerals() {
+    const taken = [];
+    return pixels.flatMap(([x, y], k) => {
+      const crowded = taken.some(([u, v]) => Math.hypot(x - u, y - v) < 19);
+      if (crowded || !plot.contains([x, y])) return [];
+      taken.push([x, y]);
+      return [label(x - 9, y - 7, String(k), { "text-anchor": "end" })];
+    });
+  }
+
+  return {
+    place(iterates) {
+      pixels = iterates;
+      ahead.replaceChildren(...marks(pixels));
+      if (numbered) numbers.replaceChildren(...numerals());
+    },
+    /** Returns whether the current position is inside the plot. */
+    show(position) {
+      const k = Math.floor(position);
+      const [from, to = from] = pixels.slice(k, k + 2);
+      const here = from.map((value, i) => value + (position - k) * (to[i] - value));
+      behind.replaceChildren(...marks([...pixels.slice(0, k + 1), ...(position > k ? [here] : [])]));
+      const inside = plot.contains(here);
+      ring.style.display = inside ? "" : "none";
+      ring.style.color = stepColour(position, pixels.length - 1);
+      if (inside) ring.setAttribute("transform", `translate(${here})`);
+      return inside;
+    },
+  };
+}

@@ -1,0 +1,42 @@
+// The figure in words and numbers.
+
+import { html, set } from "./dom.js";
+import { number } from "./format.js";
+
+const PATIENCE_MS = 1000;
+
+export function createReadout(sentences, names) {
+  const [numbers, verdict] = ["lb-numbers", "lb-verdict"].map((name) => html("div", { class: name }));
+  const element = html("div", { class: "lb-readout", role: "status" }, numbers, " ", verdict);
+  let [shown, timer] = [{}, 0];
+
+  function say(key, steps) {
+    const count = `${steps} step${steps === 1 ? "" : "s"}`;
+    const { tone, headline, detail } = sentences[key];
+    element.dataset.tone = tone;
+    verdict.replaceChildren(html("strong", {}, headline.replace("{steps}", count)), " ", detail);
+  }
+
+  function dispose() {
+    clearTimeout(timer);
+    timer = 0;
+  }
+
+  function update({ run, step, last, waiting, editing }, playing) {
+    // Otherwise a screen reader would queue up every frame of a drag.
+    set(element, { "aria-busy": editing || playing });
+    if (!waiting || run !== shown.run) dispose();
+    if (waiting) timer ||= setTimeout(say, PATIENCE_MS, "waiting");
+    if (run === shown.run && step === shown.step) return;
+    if (run !== shown.run) say(run.outcome, last);
+    shown = { run, step };
+    const entry = (name, value) => [html("span", {}, `${name} `, html("b", {}, value)), " "];
+    numbers.replaceChildren(
+      ...entry("Step", `${step} of ${last}`),
+      ...entry("loss L =", number(run.loss[step], 6)),
+      ...run.w[step].flatMap((value, i) => entry(`${names[i]} =`, number(value))),
+    );
+  }
+
+  return { element, update, dispose };
+}

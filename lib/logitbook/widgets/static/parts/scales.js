@@ -1,0 +1,30 @@
+// Maps from values to pixels, and round numbers to label them with.
+
+export function extent(values) {
+  return [Math.min(...values), Math.max(...values)];
+}
+
+/** Widen an interval by a share of its width on each side. A single value gets a width first. */
+export function padded([low, high], share) {
+  const margin = high > low ? share * (high - low) : Math.abs(low) / 2 || 1;
+  return [low - margin, high + margin];
+}
+
+function roundTicks([low, high], count, smallest = 0) {
+  const rough = (high - low) / count;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const gap = Math.max(smallest, power * [1, 2, 5, 10].find((m) => m * power >= rough * 0.75));
+  const first = Math.ceil(low / gap);
+  return Array.from({ length: Math.floor(high / gap) - first + 1 }, (_, k) => (first + k) * gap);
+}
+
+/** `kind` is "linear", "integer" (linear, ticks at whole numbers) or "log". */
+export function scale(domain, [from, to], kind = "linear") {
+  const [warp, unwarp] = kind === "log" ? [Math.log10, (v) => 10 ** v] : [Number, Number];
+  const [low, high] = domain.map(warp);
+  return Object.assign((value) => from + ((warp(value) - low) / (high - low)) * (to - from), {
+    domain,
+    invert: (pixel) => unwarp(low + ((pixel - from) / (to - from)) * (high - low)),
+    ticks: (count) => roundTicks([low, high], count, kind === "linear" ? 0 : 1).map(unwarp),
+  });
+}

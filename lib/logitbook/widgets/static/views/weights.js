@@ -1,0 +1,91 @@
+// Newton's path through (w₁, w₂), over contours of the loss.
+//
+// The contours are a profile: at each (w₁, w₂) the intercept takes its best value. A slice at a
+// fixed w₀ would be a thin canyon whenever the features are not centred, and would shift at
+// every step.
+
+import { contourPath, refined } from "../parts/contours.js";
+import { html, svg } from "../parts/dom.js";
+import { weightUnit } from "../parts/format.js";
+import { label, trail } from "../parts/marks.js";
+import { createPlot } from "../parts/plot.js";
+import { extent, padded } from "../parts/scales.js";
+
+const LEVELS = 9;
+const [ROUGH, FINE] = [{ samples: 11, factor: 4 }, { samples: 41, factor: 2 }];
+
+/** The range of weight i that shows the path and the minimum, but not a flight to infinity. */
+function wantedRange({ run, source }, i) {
+  const flight = run.loss.findIndex((L) => L - run.loss[0] > 3 * Math.abs(run.loss[0]));
+  const shown = run.w.slice(0, flight < 0 ? undefined : flight);
+  const [low, high] = source.frame[i - 1];
+  const least = 3 / (high - low); // changes the score by 3 across the data
+  const values = shown.map((w) => w[i]);
+  const centre = (run.minimum ?? shown.at(-1))[i];
+  const reach = Math.max(least, 1e-6 * Math.abs(centre), run.minimum ? 0.45 * Math.abs(centre - values[0]) : 0);
+  return padded(extent([...values, centre - reach, centre + reach]), 0.14);
+}
+
+export default function weights(figure) {
+  const title = html("span", {}, html("b", {}, "The weights"), "over a profile of L: w₀ at its best");
+  const plot = createPlot(figure, "weights", title, "Newton's path over contours of the loss");
+  const contours = plot.layer({ class: "lb-contours" });
+  const path = trail(plot, plot.layer(), { numbered: true });
+  const [minimum, note] = [plot.layer(), plot.layer()];
+  let ranges = null;
+
+  function* paintContours({ points, settings, run }, { samples, factor }) {
+    const profile = figure.family.profile(points, settings);
+    const grid = ([low, high]) =>
+      Array.from({ length: samples }, (_, k) => low + (k / (samples - 1)) * (high - low));
+    const rows = [];
+    for (const w2 of grid(ranges[1])) {
+      rows.push(grid(ranges[0]).map((w1) => profile(w1, w2)));
+      yield;
+    }
+    const sorted = Float64Array.from(rows.flat()).sort();
+    const floor = run.minimum ? Math.min(sorted[0], profile(...run.minimum.slice(1))) : sorted[0];
+    const rise = sorted[Math.floor(0.9 * sorted.length)] - floor;
+    const smooth = refined(rows, factor);
+    const paths = [];
+    // Levels that rise as squares are evenly spaced round a quadratic bowl.
+    for (let k = LEVELS; k > 0 && rise > 1e-9; k--) {
+      paths.push(svg("path", { d: contourPath(plot, smooth, floor + rise * (k / LEVELS) ** 2) }));
+      yield;
+    }
+    contours.replaceChildren(...paths);
+  }
+
+  return {
+    refit(state) {
+      const { run, source, editing } = state;
+      // The axes hold still during a drag, so that it is the minimum that is seen to move.
+      const end = run.minimum ?? run.w.at(-1);
+      const holds = ranges?.every(([low, high], i) => end[i + 1] > low && end[i + 1] < high);
+      if (!editing || !holds) ranges = [1, 2].map((i) => wantedRange(state, i));
+      plot.setAxes(
+        { domain: ranges[0], label: `w₁${weightUnit(source.axes[0])}` },
+        { domain: ranges[1], label: `w₂${weightUnit(source.axes[1])}` },
+      );
+      path.place(run.w.map((w) => plot.pixel(w.slice(1))));
+      minimum.replaceChildren();
+      if (run.minimum) {
+        const [x, y] = plot.pixel(run.minimum.slice(1));
+        const right = x > plot.right - 70;
+        minimum.append(
+          svg("path", { class: "lb-cross", d: `M${x - 4} ${y - 4}l8 8m0-8l-8 8` }),
+          label(x + (right ? -10 : 10), y + 15, "minimum", { "text-anchor": right ? "end" : "start" }),
+        );
+      }
+      Array.from(paintContours(state, ROUGH));
+      figure.background("contours", editing ? null : paintContours(state, FINE));
+    },
+
+    draw({ position, step }) {
+      const inside = path.show(position);
+      note.replaceChildren(
+        ...(inside ? [] : [label(plot.left + 8, plot.top + 17, `step ${step} is off the chart`)]),
+      );
+    },
+  };
+}

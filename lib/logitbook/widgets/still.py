@@ -1,0 +1,126 @@
+"""The widget as a matplotlib picture, for print and for viewers that run no scripts."""
+
+import io
+import warnings
+from collections.abc import Callable
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from logitbook.data import Dataset
+from logitbook.solver.trace import Array
+from logitbook.widgets.family import Family, Run
+from logitbook.widgets.sentences import SHARED, Sentence
+from logitbook.widgets.style import COLOURS, plot_points, rc_params
+
+Map = Callable[[Array], Array]
+STEPS = LinearSegmentedColormap.from_list("steps", [COLOURS["early"], COLOURS["late"]])
+SHADE = LinearSegmentedColormap.from_list("p", [COLOURS[c] for c in ("class0", "paper", "class1")])
+LEVELS = 9
+
+
+def frame(data: Dataset) -> Array:
+    """The range of each feature's axis, one to a row, with room to drag a point outwards."""
+    if not len(data):
+        return np.array([[-3.0, 3.0], [-3.0, 3.0]])
+    low, high = data.X.min(axis=0), data.X.max(axis=0)
+    room = (high - low) * (0.08 if len(data) > 60 else 0.2)
+    room = np.where(room > 1e-9 * np.abs(low), room, np.maximum(np.abs(low) / 2, 1))
+    return np.column_stack([low - room, high + room])
+
+
+def verdict(family: Family, run: Run) -> Sentence:
+    sentence = {**SHARED, **family.sentences}[run.outcome]
+    steps = f"{run.trace.steps} step{'' if run.trace.steps == 1 else 's'}"
+    return sentence._replace(headline=sentence.headline.replace("{steps}", steps))
+
+
+def png(family: Family, run: Run, step: int) -> bytes:
+    with mpl.rc_context(rc_params()), warnings.catch_warnings():
+        # The live figure has the browser's fonts, so a label in Japanese is no cause for alarm.
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure = Figure(figsize=(7.6, 4.4))
+        family.draw(figure, run, step)
+        figure.supxlabel(verdict(family, run).headline, x=0.01, ha="left", size=10, weight="bold")
+        picture = io.BytesIO()
+        figure.savefig(picture, format="png", dpi=130)
+    return picture.getvalue()
+
+
+def draw_panels(figure: Figure, run: Run, step: int, probability: Map, profile: Map) -> None:
+    """The three shared panels. `probability` takes scores, and `profile` rows of (w₁, w₂)."""
+    grid = figure.add_gridspec(2, 2, width_ratios=(4, 3), height_ratios=(2, 1))
+    draw_data(figure.add_subplot(grid[:, 0]), run, step, probability)
+    draw_weights(figure.add_subplot(grid[0, 1]), run, step, profile)
+    draw_loss(figure.add_subplot(grid[1, 1]), run, step)
+
+
+def draw_data(ax: Axes, run: Run, step: int, probability: Map) -> None:
+    ranges = frame(run.data)
+    x1, x2 = np.meshgrid(*(np.linspace(low, high, 120) for low, high in ranges))
+    for k, (w0, w1, w2) in enumerate(run.trace.path[: step + 1]):
+        z = w0 + w1 * x1 + w2 * x2
+        if z.min() < 0 < z.max():
+            colour, width = STEPS(k / max(run.trace.steps, 1)), 2 if k == step else 0.7
+            ax.contour(x1, x2, z, [0], colors=[colour], linewidths=width)
+    box = tuple(ranges.flat)
+    ax.imshow(probability(z), SHADE, vmin=0, vmax=1, alpha=0.24, origin="lower", extent=box)
+    plot_points(ax, run.data, size=14 if len(run.data) > 150 else 36)
+    ax.set(aspect="auto", xlim=ranges[0], ylim=ranges[1])
+    ax.set_title(f"The data, and the boundary at step {step}")
+
+
+def weight_ranges(run: Run) -> Array:
+    """Ranges of w₁ and w₂ that show the path and the minimum, but not a flight to infinity."""
+    losses = run.trace.losses
+    shown = run.trace.path[~np.maximum.accumulate(losses - losses[0] > 3 * abs(losses[0])), 1:]
+    reach = 3 / np.ptp(frame(run.data), axis=1)  # changes the score by 3 across the data
+    centre = shown[-1]
+    if run.minimum is not None:
+        centre = run.minimum[1:]
+        reach = np.maximum(reach, 0.45 * np.abs(centre - shown[0]))
+    reach = np.maximum(reach, 1e-6 * np.abs(centre))
+    wanted = np.vstack([shown, centre - reach, centre + reach])
+    room = 0.14 * np.ptp(wanted, axis=0)
+    return np.column_stack([wanted.min(axis=0) - room, wanted.max(axis=0) + room])
+
+
+def draw_weights(ax: Axes, run: Run, step: int, profile: Map) -> None:
+    ranges = weight_ranges(run)
+    w1, w2 = np.meshgrid(*(np.linspace(low, high, 31) for low, high in ranges))
+    L = profile(np.column_stack([w1.flat, w2.flat])).reshape(w1.shape)
+    rise = np.quantile(L, 0.9) - L.min()
+    if rise > 1e-9 * (1 + abs(L.min())):
+        levels = L.min() + rise * (np.arange(1, LEVELS + 1) / LEVELS) ** 2
+        ax.contour(w1, w2, L, levels, colors=COLOURS["contour"], linewidths=0.6, alpha=0.6)
+    ax.set(xlim=ranges[0], ylim=ranges[1], xlabel="w₁", ylabel="w₂")
+    _trail(ax, run.trace.path[:, 1:], step)
+    if run.minimum is not None:
+        ax.plot(*run.minimum[1:], "x", color=COLOURS["ink"], markersize=8)
+    ax.set_title("The weights (profile: w₀ at its best)")
+
+
+def draw_loss(ax: Axes, run: Run, step: int) -> None:
+    losses = run.trace.losses
+    label = "L"
+    # The logarithm is taken here because a diverging run can overflow matplotlib's own log axis.
+    if losses.min() > 0 and losses.max() / 100 > losses.min():
+        losses, label = np.log10(losses), "log₁₀ L"
+    _trail(ax, np.column_stack([np.arange(len(losses)), losses]), step)
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+    ax.margins(0.05, 0.15)
+    ax.set(xlabel="Newton step", ylabel=label, title="The loss")
+
+
+def _trail(ax: Axes, points: Array, step: int) -> None:
+    """The iterates joined up: solid as far as `step`, faint beyond."""
+    points = np.clip(points, -1e100, 1e100)
+    colours = STEPS(np.linspace(0, 1, len(points)))
+    colours[step + 1 :, 3] = 0.25
+    for k in range(1, len(points)):
+        ax.plot(*points[k - 1 : k + 1].T, color=tuple(colours[k]), linewidth=1.5)
+    ax.scatter(points[:, 0], points[:, 1], s=16, c=colours, linewidths=0, zorder=3)
