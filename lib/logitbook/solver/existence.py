@@ -14,6 +14,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from logitbook.solver.logistic import sigmoid
 from logitbook.solver.step import curvatures
 from logitbook.solver.trace import Array, Iterate, Trace
 
@@ -40,16 +41,18 @@ def existence(X: ArrayLike, y: ArrayLike, trace: Trace) -> Existence:
     if separated.any():
         return Existence.COMPLETE_SEPARATION if separated.all() else Existence.QUASI_SEPARATION
     rank = A.shape[1] - null_space(A).shape[1]
-    return Existence.MINIMUM if proves_minimum(best, A @ best.d, rank) else Existence.UNDECIDED
+    return Existence.MINIMUM if proves_minimum(best, A, rank) else Existence.UNDECIDED
 
 
-def proves_minimum(iterate: Iterate, gains: Array, rank: int) -> bool:
-    """Whether a Newton step that raises the margins by `gains` = aₙ·d shows a minimum to exist.
+def proves_minimum(iterate: Iterate, A: Array, rank: int) -> bool:
+    """Whether the Newton step at this iterate shows that a minimum exists.
 
     With qₙ = σ(−mₙ), the equation Hd = −g says Σ qₙ(1 − (1 − qₙ) aₙ·d) aₙ = 0, and these weights
     are positive if every aₙ·d < 1. Asking for ½ leaves room for round-off, provided that H has
-    lost none of the `rank` directions of X.
+    lost none of the `rank` directions of X. Rows whose qₙ underflows are in neither g nor H, and
+    the proof stands without them: more rows cannot separate data of full rank that overlaps.
     """
+    gains = (A @ iterate.d)[sigmoid(-(A @ iterate.w)) > 0]
     c, _ = curvatures(iterate.hessian)
     solved = iterate.d.any() or not iterate.gradient.any()  # d = 0 also marks a failed step.
     return bool(solved and np.sum(c > RESOLVED) >= rank and np.all(gains < 0.5))
@@ -68,12 +71,17 @@ def separation(A: Array, w: Array) -> tuple[NDArray[np.bool_], Array]:
     while (refusing := ~tied & (A @ v <= noise)).any():
         # A row with a large margin may be refusing only because the projection is unfinished.
         tied |= refusing & (m <= max(m[refusing].min(), 0) + 1)
-        scale = column_sizes(A[tied], otherwise=column_sizes(A))
         free = null_space(A[tied])
-        B = A / scale
-        size = np.linalg.norm(B, axis=1)
-        tied |= np.linalg.norm(B @ free, axis=1) <= NEGLIGIBLE * size
-        u = free @ (free.T @ (w * scale))
+        if not free.size:
+            return np.zeros(len(A), dtype=bool), np.zeros(len(w))
+        scale = column_sizes(A[tied], otherwise=column_sizes(A))
+        size = np.linalg.norm(A / scale, axis=1)
+        B = (A / scale) @ free
+        tied |= np.linalg.norm(B, axis=1) <= NEGLIGIBLE * size
+        # Nearest to w by margins rather than by weights, which depend on units and origins.
+        U, s, Vt = np.linalg.svd(B[~tied] / size[~tied, None], full_matrices=False)
+        real = s > NEGLIGIBLE
+        u = free @ Vt[real].T @ (U[:, real].T @ (m[~tied] / size[~tied]) / s[real])
         v, noise = u / scale, NEGLIGIBLE * size * np.linalg.norm(u)
     return ~tied, v
 

@@ -14,7 +14,7 @@ from logitbook.solver.logistic import logistic, sigmoid
 from logitbook.solver.newton import newton
 from logitbook.solver.result import Fit, FitWarning, Status
 from logitbook.solver.step import curvatures
-from logitbook.solver.trace import Array, Iterate, Objective, Stop, Trace, read_only
+from logitbook.solver.trace import Array, Iterate, Objective, Trace, read_only
 
 ROUNDS = 4
 STEPS_PER_ROUND = 60
@@ -77,7 +77,7 @@ def _minimise(problem: Problem, basis: Basis, w: Array) -> _Outcome:
     """Run Newton until its iterates prove either that the minimum exists or that it does not.
 
     One round is nearly always enough. If the Hessian has drifted too far from the identity for a
-    proof, as with a huge outlier, the next round whitens it afresh and carries on.
+    proof, as with a huge outlier, the next round whitens it afresh and looks closer.
     """
     X, sign, counts = problem.X, 2 * problem.y - 1, problem.weights
     penalty = _penalty(problem)
@@ -88,10 +88,12 @@ def _minimise(problem: Problem, basis: Basis, w: Array) -> _Outcome:
 
     r = counts / 4
     iterates: list[Iterate] = []
-    for _ in range(ROUNDS):
+    for k in range(ROUNDS):
         frame = whitened(X, basis, r, penalty, problem.intercept)
         objective = _objective(problem, frame)
-        run = newton(objective, frame.S @ w, max_steps=STEPS_PER_ROUND, tolerance=tolerance)
+        run = newton(
+            objective, frame.S @ w, max_steps=STEPS_PER_ROUND, tolerance=tolerance / 100**k
+        )
         iterates[-1:] = [frame.restored(iterate) for iterate in run]
         trace, last, w = Trace(tuple(iterates), run.stop), run[-1], iterates[-1].w
 
@@ -101,9 +103,9 @@ def _minimise(problem: Problem, basis: Basis, w: Array) -> _Outcome:
             status = Status.COMPLETE_SEPARATION if separated.all() else Status.QUASI_SEPARATION
             return _Outcome(status, advice.separation(problem, separated, v), trace)
 
-        # With a ridge, and the intercept not running off, a minimum is certain.
-        gains = np.zeros(0) if problem.ridge else sign * (frame.Z @ last.d)
-        if run.stop is Stop.SMALL_DECREMENT and proves_minimum(last, gains, len(last.w)):
+        # With a ridge, and the intercept not running off, no row can object to a minimum.
+        A = frame.Z[:0] if problem.ridge else sign[:, None] * frame.Z
+        if last.decrement <= tolerance and proves_minimum(last, A, rank=len(last.w)):
             if basis.dependent:
                 return _Outcome(Status.RANK_DEFICIENT, advice.NOT_UNIQUE, trace)
             stderr = None if problem.ridge else _standard_errors(frame, last.hessian)
