@@ -1,9 +1,16 @@
 """Shared fixtures. They import lazily, so that the solver's tests do not wait for Sphinx."""
 
+import shutil
 import subprocess
 import sys
 
 import pytest
+
+KERNELSPEC = """---
+file_format: mystnb
+kernelspec: {name: python3, display_name: Python 3}
+---
+"""
 
 
 def pytest_generate_tests(metafunc):
@@ -39,3 +46,37 @@ def site(tmp_path_factory):
     if done.returncode:
         pytest.fail(done.stderr, pytrace=False)
     return out
+
+
+@pytest.fixture(scope="session")
+def notebooks(tmp_path_factory):
+    """The folder of the whole book's exported notebooks."""
+    from logitbook.publishing.notebooks import export
+    from logitbook.publishing.sources import find_book
+
+    out = tmp_path_factory.mktemp("notebooks")
+    export(find_book(), out)
+    return out
+
+
+@pytest.fixture(scope="session")
+def write_book():
+    """Writes a small scratch book, with the real settings and styles."""
+    from logitbook.publishing.sources import Book, find_book
+
+    def write(root, pages):
+        """`pages` maps each name to its MyST, the root page first."""
+        real, book = find_book(), Book(root, root / "_build")
+        shutil.copytree(real.folder / "_static", book.folder / "_static", dirs_exist_ok=True)
+        shutil.copy(real.root / "_config.yml", root)
+        first, *others = pages
+        toc = f"format: jb-book\nroot: book/{first}\n"
+        if others:
+            toc += "chapters:\n" + "".join(f"  - file: book/{name}\n" for name in others)
+        (root / "_toc.yml").write_text(toc)
+        for name, text in pages.items():
+            top = KERNELSPEC if "{code-cell}" in text else ""
+            (book.folder / f"{name}.md").write_text(top + text, encoding="utf-8")
+        return book
+
+    return write

@@ -56,6 +56,8 @@ def render(book: Book, html: Path) -> list[str]:
 
 def build(book: Book, out: Path) -> None:
     """Bring the site in `out` up to date. Any warning fails the build and leaves `out` alone."""
+    if out.resolve().is_relative_to(book.folder.resolve()):
+        raise BookError(f"{out} is inside the book's sources: choose another folder with --out")
     if missing := [f"book/{page.name}" for page in book.pages if not page.is_file()]:
         raise BookError(f"_toc.yml lists pages that do not exist: {', '.join(missing)}")
     sources = [book.root / "_config.yml", book.root / "_toc.yml", *book.folder.rglob("*")]

@@ -6,7 +6,8 @@ from pathlib import Path
 from myst_nb.core.read import read_myst_markdown_notebook
 from nbformat import NotebookNode
 from platformdirs import user_cache_path
-from sphinx_external_toc.parsing import parse_toc_yaml
+from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
+from yaml import YAMLError
 
 PACKAGE = Path(__file__).resolve().parents[1]
 PACKAGED_BOOK = PACKAGE / "_book"
@@ -30,7 +31,11 @@ class Book:
     @property
     def pages(self) -> list[Path]:
         """Every page, in reading order."""
-        return [self.root / f"{name}.md" for name in parse_toc_yaml(self.root / "_toc.yml")]
+        try:
+            names = parse_toc_yaml(self.root / "_toc.yml")
+        except (YAMLError, MalformedError) as error:
+            raise BookError(f"_toc.yml: {error}") from error
+        return [self.root / f"{name}.md" for name in names]
 
     @property
     def chapters(self) -> list[Path]:
@@ -47,8 +52,8 @@ def find_book() -> Book:
 
 def read_page(page: Path) -> NotebookNode:
     """A page as a notebook without outputs. `metadata.source_map` has each cell's line."""
-    text = page.read_text(encoding="utf-8")
     try:
+        text = page.read_text(encoding="utf-8")
         return read_myst_markdown_notebook(text, add_source_map=True, path=page)
     except Exception as error:  # the reader's errors share no narrower base class
         raise BookError(f"book/{page.name}: {error}") from error
