@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
@@ -14,6 +14,7 @@ DERIVATION = re.compile(r'<div\b[^>]*\bid="eq-(\d+)-(\d+)"')
 # Neither a function's argument, as in σ(2.5), nor a number below one, as in (0.5).
 CITATION = re.compile(r"(?<!\w)\(([1-9]\d?\.[1-9]\d?)\)")
 NOT_PROSE = (nodes.FixedTextElement, nodes.literal, nodes.math, nodes.reference, nodes.title)
+NOT_PROSE_HTML = ".math, .folded-math, script, style, a, code, pre"
 
 logger = logging.getLogger(__name__)
 
@@ -100,10 +101,10 @@ def link_citations(app: Sphinx, doctree: nodes.document, page: str) -> None:
         if own := DERIVATION.search(raw.astext()):
             soup = BeautifulSoup(raw.astext(), "html.parser")
             for string in soup.find_all(string=CITATION):
-                if string.parent.css.closest(".math, .folded-math, style, a, code, pre"):
+                if string.parent and string.parent.css.closest(NOT_PROSE_HTML):
                     continue
                 pieces = CITATION.split(string)
-                parts: list[object] = [pieces[0]]
+                parts: list[Tag | str] = [pieces[0]]
                 for number, after in zip(pieces[1::2], pieces[2::2], strict=True):
                     tag = soup.new_tag("a", href=address(number, raw), string=f"({number})")
                     tag["class"] = "equation-link"

@@ -54,6 +54,7 @@ def read_page(page: Path) -> NotebookNode:
     """A page as a notebook without outputs. `metadata.source_map` has each cell's line."""
     try:
         text = page.read_text(encoding="utf-8")
-        return read_myst_markdown_notebook(text, add_source_map=True, path=page)
+        notebook: NotebookNode = read_myst_markdown_notebook(text, add_source_map=True, path=page)
     except Exception as error:  # the reader's errors share no narrower base class
         raise BookError(f"book/{page.name}: {error}") from error
+    return notebook
