@@ -14,7 +14,7 @@ from logitbook.widgets.family import Run, Settings
 from logitbook.widgets.sentences import LOGISTIC
 from logitbook.widgets.still import draw_panels
 
-HALVINGS = 20
+HALVINGS = 14
 
 
 class Logistic:

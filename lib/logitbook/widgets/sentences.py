@@ -12,7 +12,7 @@ class Sentence(NamedTuple):
 
 SHARED = {
     "converged": Sentence(
-        "good", "Converged in {steps}.", "The gradient has vanished, at the one minimum."
+        "good", "Converged in {steps}.", "The run ends at the one minimum, where the gradient is 0."
     ),
     "diverged": Sentence(
         "bad",

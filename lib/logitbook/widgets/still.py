@@ -19,7 +19,9 @@ from logitbook.widgets.style import COLOURS, plot_points, rc_params
 
 Map = Callable[[Array], Array]
 STEPS = LinearSegmentedColormap.from_list("steps", [COLOURS["early"], COLOURS["late"]])
-SHADE = LinearSegmentedColormap.from_list("p", [COLOURS[c] for c in ("class0", "paper", "class1")])
+SHADE = LinearSegmentedColormap.from_list(
+    "p", [COLOURS[name] for name in ("class0", "paper", "class1")], N=255
+)
 LEVELS = 9
 
 
@@ -67,7 +69,7 @@ def draw_data(ax: Axes, run: Run, step: int, probability: Map) -> None:
         if z.min() < 0 < z.max():
             colour, width = STEPS(k / max(run.trace.steps, 1)), 2 if k == step else 0.7
             ax.contour(x1, x2, z, [0], colors=[colour], linewidths=width)
-    box = tuple(ranges.flat)
+    box = (x1.min(), x1.max(), x2.min(), x2.max())
     ax.imshow(probability(z), SHADE, vmin=0, vmax=1, alpha=0.24, origin="lower", extent=box)
     plot_points(ax, run.data, size=14 if len(run.data) > 150 else 36)
     ax.set(aspect="auto", xlim=ranges[0], ylim=ranges[1])
@@ -91,7 +93,7 @@ def weight_ranges(run: Run) -> Array:
 
 def draw_weights(ax: Axes, run: Run, step: int, profile: Map) -> None:
     ranges = weight_ranges(run)
-    w1, w2 = np.meshgrid(*(np.linspace(low, high, 31) for low, high in ranges))
+    w1, w2 = np.meshgrid(*(np.linspace(low, high, 45) for low, high in ranges))
     L = profile(np.column_stack([w1.flat, w2.flat])).reshape(w1.shape)
     rise = np.quantile(L, 0.9) - L.min()
     if rise > 1e-9 * (1 + abs(L.min())):

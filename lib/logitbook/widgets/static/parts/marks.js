@@ -42,11 +42,16 @@ export function trail(plot, layer, { numbered = false } = {}) {
 
   function numerals() {
     const taken = [];
+    const gap = pixels.length > 15 ? 42 : 19;
     return pixels.flatMap(([x, y], k) => {
-      const crowded = taken.some(([u, v]) => Math.hypot(x - u, y - v) < 19);
+      const crowded = taken.some(([u, v]) => Math.hypot(x - u, y - v) < gap);
       if (crowded || !plot.contains([x, y])) return [];
       taken.push([x, y]);
-      return [label(x - 9, y - 7, String(k), { "text-anchor": "end" })];
+      // Beside the path and above it, whichever way it runs.
+      const [from, to] = [pixels[k - 1] ?? [x, y], pixels[k + 1] ?? [x, y]];
+      const angle = Math.atan((to[1] - from[1]) / (to[0] - from[0])) || 0;
+      const [u, v] = [x + 15 * Math.sin(angle), y - 14 * Math.cos(angle) + 4];
+      return [label(u, v, String(k), { "text-anchor": "middle" })];
     });
   }
 

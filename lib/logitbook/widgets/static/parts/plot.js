@@ -1,10 +1,13 @@
 // A panel with axes, drawn in real pixels so that type keeps its size at any width.
 
 import { set, svg, uniqueId } from "./dom.js";
-import { number } from "./format.js";
+import { number, superscript } from "./format.js";
 import { scale } from "./scales.js";
 
 const CHARACTER = 6.4; // the width of a tick's digit: measuring it would force a layout
+
+const tickText = (value, kind) =>
+  kind === "log" && value !== 1 ? `10${superscript(Math.round(Math.log10(value)))}` : number(value, 12);
 
 /** Adds a plot to the figure and to `figure.plots`, where later views can draw on it. */
 export function createPlot(figure, name, title, description) {
@@ -39,8 +42,8 @@ export function createPlot(figure, name, title, description) {
       drawn = key;
       Object.assign(plot, { top: 1, right: width - 1, bottom: height - 37 });
       plot.y = scale(y.domain, [plot.bottom, plot.top], y.kind);
-      const yTicks = plot.y.ticks(Math.max(3, height / 60));
-      const widest = Math.max(4, ...yTicks.map((value) => number(value, 12).length));
+      const yTicks = plot.y.ticks(Math.max(3, height / 55));
+      const widest = Math.max(4, ...yTicks.map((value) => tickText(value, y.kind).length));
       plot.left = Math.round(24 + CHARACTER * widest);
       plot.x = scale(x.domain, [plot.left, plot.right], x.kind);
       const { left, right, top, bottom } = plot;
@@ -59,12 +62,12 @@ export function createPlot(figure, name, title, description) {
       axes.replaceChildren(
         svg("path", { class: "lb-frame", d: lines.join("") }),
         ...xTicks.map((value) => {
-          const content = number(value, 12);
+          const content = tickText(value, x.kind);
           const limit = width - (CHARACTER * content.length) / 2;
           return text(content, { x: Math.min(plot.x(value), limit), y: bottom + 16 });
         }),
         ...yTicks.map((value) =>
-          text(number(value, 12), {
+          text(tickText(value, y.kind), {
             x: left - 6,
             y: Math.max(plot.y(value) + 4, 9),
             "text-anchor": "end",

@@ -4,13 +4,14 @@ import { button, html, icon, set, svg, uniqueId } from "./dom.js";
 import { draggable } from "./drag.js";
 import { number } from "./format.js";
 import { CLASS_SHAPES } from "./marks.js";
+import { roundValue } from "./scales.js";
 
 const HINTS = {
-  move: "Drag any point and Newton refits. Press Play to watch its steps.",
+  move: "Drag any point, and Newton refits.",
   add: "Click or tap the plot to add a point there.",
   relabel: "Click or tap a point to change its class.",
   remove: "Click or tap a point to remove it.",
-  keys: "Arrows move the point. N and P pick the next or previous, Enter relabels, A adds, Delete removes.",
+  keys: "Arrows move, N and P pick the next or previous, Enter relabels, A adds, Delete removes.",
 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -31,8 +32,10 @@ export function editablePoints(figure, plot) {
   const count = () => state.points.y.length;
   const pixelOf = (n) => plot.pixel(state.points.X[n]);
   const within = (value, low, high) => Math.max(low + 4, Math.min(high - 4, value));
-  const valueAt = ([x, y]) =>
-    plot.value([within(x, plot.left, plot.right), within(y, plot.top, plot.bottom)]);
+  const valueAt = ([x, y]) => [
+    roundValue(plot.x, within(x, plot.left, plot.right)),
+    roundValue(plot.y, within(y, plot.top, plot.bottom)),
+  ];
 
   function edit(X, y, selected) {
     figure.setPoints({ X, y });

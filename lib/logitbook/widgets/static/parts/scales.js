@@ -28,3 +28,10 @@ export function scale(domain, [from, to], kind = "linear") {
     ticks: (count) => roundTicks([low, high], count, kind === "linear" ? 0 : 1).map(unwarp),
   });
 }
+
+/** The value at a pixel, without the digits that a hand could not have meant. */
+export function roundValue(axis, pixel) {
+  const value = axis.invert(pixel);
+  const power = Math.floor(Math.log10(Math.abs(axis.invert(pixel + 1) - value) / 2));
+  return Number.isFinite(power) ? Number(`${Math.round(value / 10 ** power)}e${power}`) : value;
+}

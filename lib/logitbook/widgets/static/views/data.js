@@ -78,9 +78,10 @@ export default function data(figure) {
       plot.setAxes(axis(0), axis(1));
       plot.points.refit();
       legend.replaceChildren(
-        ...source.classes.map((name, k) =>
-          html("span", {}, icon(CLASS_SHAPES[k], { class: `lb-class${k}` }), name.includes("=") ? name : `${name} (y = ${k})`),
-        ),
+        ...source.classes.map((name, k) => {
+          const text = [`class ${k}`, `y = ${k}`].includes(name) ? `y = ${k}` : `${name} (y = ${k})`;
+          return html("span", {}, icon(CLASS_SHAPES[k], { class: `lb-class${k}` }), text);
+        }),
       );
     },
 

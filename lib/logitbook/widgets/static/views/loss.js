@@ -12,36 +12,31 @@ export default function loss(figure) {
   const plot = createPlot(figure, "loss", title, "The loss at each Newton step");
   const path = trail(plot, plot.layer());
   const value = plot.layer();
-  let pixels = [];
 
   return {
     refit({ run, last }) {
       // A loss that has underflowed to zero still needs a place on a logarithmic axis.
       const [low, high] = extent(run.loss.map((L) => L || Math.min(1, ...run.loss.filter(Boolean))));
-      const log = high > 100 * low;
+      const log = low > 0 && high > 100 * low;
       const margin = (high / low) ** 0.15;
+      const floor = Math.min(0, 1.15 * low);
       const span = Math.max(1, last);
       note.textContent = log ? "on a logarithmic scale" : "";
       plot.setAxes(
         { domain: [-0.06 * span, 1.06 * span], label: "Newton step", kind: "integer" },
         log
           ? { domain: [Math.max(low / margin, 1e-320), Math.min(high * margin, 1e308)], label: "L", kind: "log" }
-          : { domain: [run.loss[0] ? 0 : -0.2, 1.15 * high], label: "L" },
+          : { domain: [run.loss[0] ? floor : -0.2, high + 0.25 * (high - floor)], label: "L" },
       );
-      pixels = run.loss.map((L, k) => plot.pixel([k, log ? Math.max(L, low) : L]));
-      path.place(pixels);
+      path.place(run.loss.map((L, k) => plot.pixel([k, log ? Math.max(L, low) : L])));
     },
 
     draw({ run, position, step }) {
       path.show(position);
-      const [x, y] = pixels[step];
-      const right = x > (plot.left + plot.right) / 2;
-      const above = y > plot.top + 24;
-      value.replaceChildren(
-        label(x + (above ? 0 : 12) * (right ? -1 : 1), above ? y - 11 : y + 2, number(run.loss[step]), {
-          "text-anchor": right ? "end" : "start",
-        }),
-      );
+      // The top corner that the curve leaves free.
+      const rises = run.loss.at(-1) > run.loss[0];
+      const [x, anchor] = rises ? [plot.left + 8, "start"] : [plot.right - 8, "end"];
+      value.replaceChildren(label(x, plot.top + 15, `L = ${number(run.loss[step])}`, { "text-anchor": anchor }));
     },
   };
 }

@@ -1,0 +1,216 @@
+"""The published widget, opened from disk in Chromium and used as a reader would."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from logitbook.data import Dataset, blobs, gentoo, penguins, tiny
+from logitbook.widgets import NewtonWidget
+
+
+def status(page):
+    return page.get_by_role("status")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def point(page, n):
+    return page.locator(f'[data-point="{n}"]')
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+
+def numbers(text):
+    return [float(n) for n in re.findall(r"-?\d+\.?\d*", text.replace("−", "-"))]
+
+
+def shown_data(page):
+    """The points as a screen reader hears them: "Point 3, class 0, at 1, 1"."""
+    rows = np.array(
+        [numbers(mark.get_attribute("aria-label")) for mark in page.locator("[data-point]").all()]
+    )
+    return Dataset(rows[:, 2:], rows[:, 1])
+
+
+def assert_refitted(page, **settings):
+    """The twin has fitted the points on show, to the digits in which they are announced."""
+    expect(page.locator("[data-widget]")).to_have_attribute("data-solver", "javascript")
+    page.wait_for_timeout(100)
+    data = shown_data(page)
+    loss, *w = (numbers(b)[0] for b in page.locator(".lb-numbers b").all_inner_texts()[1:])
+    best = NewtonWidget(data, **settings).trace[-1]
+    np.testing.assert_allclose([loss, *w], [best.loss, *best.w], rtol=5e-3, atol=5e-3)
+    return data
+
+
+def test_it_opens_on_pythons_fit_with_the_boundary_in_its_place(show):
+    page = show(NewtonWidget(tiny()))
+    expect(page.locator("[data-widget]")).to_have_attribute("data-solver", "python")
+    expect(status(page)).to_contain_text("Converged in 5 steps")
+    expect(page.locator(".lb-still")).to_be_hidden()
+    expect(page.locator("[data-view=weights]")).to_contain_text("profile")
+    origin, unit = (
+        np.array(numbers(point(page, n).get_attribute("transform"))[:2]) for n in (1, 2)
+    )
+    ends = np.reshape(numbers(page.locator(".lb-boundary").get_attribute("d")), (2, 2))
+    w = NewtonWidget(tiny()).trace[-1].w
+    np.testing.assert_allclose(w[0] + (ends - origin) / (unit - origin) @ w[1:], 0, atol=1e-9)
+
+
+def test_a_drag_refits_before_the_button_is_released_and_reset_undoes_it(show):
+    page = show(NewtonWidget(tiny()))
+    before, start = status(page).inner_text(), centre(point(page, 1))
+    one_unit = centre(point(page, 1))[0] - centre(point(page, 0))[0]
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(start[0] + one_unit / 2, start[1], steps=4)
+    np.testing.assert_allclose(assert_refitted(page).X[1], [0.5, 0], atol=0.01)
+    page.mouse.up()
+    press(page, "Reset")
+    np.testing.assert_array_equal(assert_refitted(page).X, tiny().X)
+    assert status(page).inner_text() == before
+
+
+def test_the_mouse_adds_relabels_and_removes(show):
+    page = show(NewtonWidget(tiny()))
+    press(page, "Add class 1")
+    page.mouse.click(*(centre(point(page, 0)) + centre(point(page, 3))) / 2)
+    data = assert_refitted(page)
+    np.testing.assert_allclose([*data.X[6], data.y[6]], [-0.5, 0.5, 1], atol=0.02)
+    press(page, "Relabel")
+    page.mouse.click(*centre(point(page, 5)))
+    assert assert_refitted(page).y.tolist() == [0, 0, 0, 1, 1, 0, 1]
+    press(page, "Remove")
+    page.mouse.click(*centre(point(page, 1)))
+    assert assert_refitted(page).y.tolist() == [0, 0, 1, 1, 0, 1]
+
+
+def test_a_finger_drags_and_taps_on_a_phone(show):
+    page = show(NewtonWidget(tiny()), width=375, has_touch=True)
+    session, (x, y) = page.context.new_cdp_session(page), centre(point(page, 1))
+    for kind, shift in [("touchStart", 0), ("touchMove", 20), ("touchMove", 40), ("touchEnd", 0)]:
+        fingers = [] if kind == "touchEnd" else [{"x": x + shift, "y": y - shift}]
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    assert_refitted(page)
+    np.testing.assert_allclose(centre(point(page, 1)), [x + 40, y - 40], atol=1)
+    page.get_by_role("button", name="Add class 0").tap()
+    page.touchscreen.tap(x + 90, y - 20)
+    expect(page.locator("[data-point]")).to_have_count(7)
+    page.get_by_role("button", name="Relabel").tap()
+    page.touchscreen.tap(*centre(point(page, 0)))
+    assert assert_refitted(page).y.tolist() == [1, 0, 0, 1, 1, 1, 0]
+    page.get_by_role("button", name="Remove").tap()
+    page.touchscreen.tap(*centre(point(page, 6)))
+    expect(page.locator("[data-point]")).to_have_count(6)
+
+
+def test_the_keyboard_does_all_that_the_mouse_does(show):
+    page = show(NewtonWidget(tiny()))
+    for key in ["Tab"] * 6 + ["n", "ArrowRight", "Shift+ArrowUp"]:
+        page.keyboard.press(key)
+    expect(point(page, 1)).to_be_focused()
+    expect(page.locator(".lb-halo")).to_be_visible()
+    assert (assert_refitted(page).X[1] > 0).all()
+    for key in ["a", "Enter"]:
+        page.keyboard.press(key)
+    assert assert_refitted(page).y.tolist() == [0, 0, 0, 1, 1, 1, 1]
+    for _ in range(7):
+        page.keyboard.press("Delete")
+    expect(status(page)).to_contain_text("There are no points")
+    page.keyboard.press("Enter")  # The focus has moved to the first Add button.
+    expect(status(page)).to_contain_text("Only one class")
+    expect(point(page, 0)).to_be_focused()
+
+
+def test_the_player_steps_scrubs_plays_and_pauses(show):
+    page = show(NewtonWidget(tiny()))
+    press(page, "First step")
+    expect(status(page)).to_contain_text("Step 0 of 5 loss L = 4.15888")
+    press(page, "Next step")
+    expect(status(page)).to_contain_text("w₀ = −1 w₁ = 1 w₂ = 0.6667")
+    page.get_by_role("slider").fill("4")
+    press(page, "Previous step")
+    expect(status(page)).to_contain_text("Step 3 of 5")
+    press(page, "Play")
+    expect(status(page)).to_contain_text("Step 5 of 5", timeout=20_000)
+    press(page, "Play")  # from the start again
+    press(page, "Pause")
+    paused = status(page).inner_text()
+    page.wait_for_timeout(1200)
+    assert "Step 5" not in paused
+    assert status(page).inner_text() == paused
+
+
+def test_the_settings_cure_divergence_and_apply_the_ridge(show, overshoot):
+    page = show(NewtonWidget(overshoot, line_search=False, views=["data", "settings"]))
+    expect(status(page)).to_contain_text("diverge")
+    page.get_by_label("Line search").check()
+    expect(status(page)).to_contain_text("Converged")
+    page.get_by_role("slider", name="Ridge").fill("7")
+    assert_refitted(page, ridge=1)
+
+
+AWKWARD = {
+    "no points": lambda: NewtonWidget(Dataset([], [])),
+    "one class": lambda: NewtonWidget(Dataset([(2, 3)], [1]), ridge=1),
+    "are separable": lambda: NewtonWidget(gentoo().sample(30)),
+    "quasi-separable": lambda: NewtonWidget(
+        Dataset([(0, 0), (0, 1), (1, 0), (1, 0), (2, 0), (2, 1)], [0, 0, 0, 1, 1, 1])
+    ),
+    "collinear": lambda: NewtonWidget(Dataset([(k, 5) for k in range(4)], [0, 1, 0, 1])),
+    "diverge": lambda: NewtonWidget(penguins().sample(60), start=[9, 9, 9], line_search=False),
+    "Converged": lambda: NewtonWidget(Dataset(blobs().X * [1e-30, 1e30], blobs().y)),
+}
+
+
+@pytest.mark.parametrize("words", AWKWARD)
+def test_awkward_runs_get_a_sentence_from_both_solvers_and_no_nan(show, words):
+    page = show(AWKWARD[words](), reduced_motion="reduce")
+    figure = page.locator("[data-widget]")
+    for action in ["First step", "Next step", "Reset"]:
+        expect(status(page)).to_contain_text(words)
+        press(page, action)
+        page.wait_for_timeout(80)
+        assert not re.search("NaN|Infinity|undefined", figure.inner_html())
+    expect(figure).to_have_attribute("data-solver", "javascript")
+    expect(status(page)).to_contain_text(words)
+
+
+def test_widgets_on_one_page_are_independent(show):
+    page = show(NewtonWidget(tiny()), NewtonWidget(tiny()))
+    point(page, 2).first.press("Delete")
+    expect(status(page).first).to_contain_text("are separable")
+    expect(status(page).last).to_contain_text("Converged")
+
+
+def test_labels_with_markup_stay_text(show):
+    axes = ("</script><h1>mass</h1>", '<!--<script> "体重" & $\\x$')
+    classes = ("<h1>no</h1>", '"><h1>yes')
+    page = show(NewtonWidget(Dataset(tiny().X, tiny().y, axes, classes)))
+    for text in axes + classes:
+        expect(page.locator("[data-view=data]")).to_contain_text(text)
+    expect(page.locator("h1")).to_have_count(0)
+
+
+def test_it_fits_a_phone_and_follows_the_dark_theme(show):
+    page = show(
+        NewtonWidget(blobs(), views=["data", "weights", "settings"]), width=375, theme="dark"
+    )
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    expect(page.locator("[data-widget]")).to_have_css("background-color", "rgb(23, 27, 34)")
+
+
+def test_the_still_stands_in_without_scripts_and_in_print(show):
+    page = show(NewtonWidget(tiny()), java_script_enabled=False)
+    expect(page.get_by_alt_text("Converged in 5 steps")).to_be_visible()
+    page = show(NewtonWidget(tiny()))
+    page.emulate_media(media="print")
+    expect(page.locator(".lb-still")).to_be_visible()
+    expect(page.locator("[data-widget]")).to_be_hidden()
