@@ -75,7 +75,7 @@ def test_a_chapter_reads_well_and_a_drag_reaches_python(lab, tab, drag):
     tab.goto(f"{lab.url}lab/tree/{CHAPTER}?token={lab.token}")
     expect(tab.get_by_text("| Idle")).to_be_visible(timeout=120_000)
     tab.get_by_role("menuitem", name="Run", exact=True).click()
-    tab.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    tab.locator("[data-command='runmenu:run-all']").click()
 
     widget = tab.locator("[data-widget]").last
     expect(widget).to_have_attribute("data-solver", "python", timeout=300_000)
