@@ -72,6 +72,10 @@ def draw_data(ax: Axes, run: Run, step: int, probability: Map) -> None:
     box = (x1.min(), x1.max(), x2.min(), x2.max())
     ax.imshow(probability(z), SHADE, vmin=0, vmax=1, alpha=0.24, origin="lower", extent=box)
     plot_points(ax, run.data, size=14 if len(run.data) > 150 else 36)
+    # Under the axes, where its marks cannot be taken for data.
+    legend = ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=2, handletextpad=0.1)
+    for text in legend.get_texts():
+        text.set_parse_math(False)
     ax.set(aspect="auto", xlim=ranges[0], ylim=ranges[1])
     ax.set_title(f"The data, and the boundary at step {step}")
 

@@ -33,10 +33,11 @@ export default function loss(figure) {
 
     draw({ run, position, step }) {
       path.show(position);
-      // The top corner that the curve leaves free.
+      // A corner that the curve leaves free.
       const rises = run.loss.at(-1) > run.loss[0];
       const [x, anchor] = rises ? [plot.left + 8, "start"] : [plot.right - 8, "end"];
-      value.replaceChildren(label(x, plot.top + 15, `L = ${number(run.loss[step])}`, { "text-anchor": anchor }));
+      const y = !rises && plot.y(run.loss.at(-1)) < plot.top + 30 ? plot.bottom - 7 : plot.top + 15;
+      value.replaceChildren(label(x, y, `L = ${number(run.loss[step])}`, { "text-anchor": anchor }));
     },
   };
 }
