@@ -47,6 +47,7 @@ sphinx:
       use_download_button: false
       use_fullscreen_button: false
       footer_content_items: []
+      pygments_dark_style: github-dark
     nb_code_prompt_show: code
     nb_code_prompt_hide: hide code
     nb_merge_streams: true

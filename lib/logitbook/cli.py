@@ -24,7 +24,7 @@ def read(options: argparse.Namespace) -> int:
     from .publishing import server, site, sources
 
     book = sources.find_book()
-    out = book.workspace / "html"
+    out = book.workspace / "site"  # not "html", which a plain `jupyter-book build` may have filled
     site.build(book, out)
     with server.local_server(out) as running, contextlib.suppress(KeyboardInterrupt):
         address = f"http://127.0.0.1:{running.server_port}/"
