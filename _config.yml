@@ -2,7 +2,7 @@ title: Logistic Regression, Derived Twice
 author: ""
 copyright: ""
 only_build_toc_files: true
-exclude_patterns: [.venv, lib, _build, docs, tests]
+exclude_patterns: [".*", _build, benchmarks, docs, lib, notebooks, tests]
 
 execute:
   # `logitbook build` replaces this with a cache that knows when lib/ has changed.

@@ -13,7 +13,8 @@ import pytest
 from jupyter_client.blocking import BlockingKernelClient
 from playwright.sync_api import expect
 
-CHAPTER = "02-gradient.ipynb"
+from logitbook.publishing.sources import find_book
+
 SETTINGS = {
     "ServerApp": {"open_browser": False, "ip": "127.0.0.1", "port": 0},
     "LabApp": {
@@ -72,7 +73,9 @@ def evaluate(lab, expression):
 
 
 def test_a_chapter_reads_well_and_a_drag_reaches_python(lab, tab, drag):
-    tab.goto(f"{lab.url}lab/tree/{CHAPTER}?token={lab.token}")
+    chapters = find_book().chapters
+    chapter = next(page for page in chapters if "\nwidget = " in page.read_text("utf-8"))
+    tab.goto(f"{lab.url}lab/tree/{chapter.stem}.ipynb?token={lab.token}")
     expect(tab.get_by_text("| Idle")).to_be_visible(timeout=120_000)
     tab.get_by_role("menuitem", name="Run", exact=True).click()
     tab.locator("[data-command='runmenu:run-all']").click()

@@ -29,9 +29,11 @@ def test_the_page_is_typeset_offline_and_its_widgets_refit(book_page, site, docu
         widget.scroll_into_view_if_needed()
         # While it plays, the readout changes by itself.
         expect(readout).to_have_attribute("aria-busy", "false", timeout=60_000)
-        before = readout.text_content()
-        drag(widget)
-        expect(readout).not_to_have_text(before)
+        # Twice, since the first drag might only have moved the player to another step.
+        for _ in range(2):
+            before = readout.text_content()
+            drag(widget)
+            expect(readout).not_to_have_text(before)
         expect(readout).not_to_contain_text("NaN")
 
     findings = audit(tab)
@@ -68,6 +70,18 @@ def test_no_link_is_dead_or_tied_to_the_root_of_a_host(book_page, site, document
 
 
 def test_search_works_from_disk(site, tab):
-    tab.goto((site / "search.html").as_uri() + "?q=hessian")
-    expect(tab.locator("#search-results a[href^='03-']").first).to_be_visible(timeout=30_000)
+    tab.goto((site / "search.html").as_uri() + "?q=gradient")
+    expect(tab.locator("#search-results a[href^='02-']").first).to_be_visible(timeout=30_000)
+    assert tab.problems == []
+
+
+def test_both_menus_open_on_a_phone(site, tab):
+    tab.set_viewport_size({"width": 375, "height": 700})
+    visit(tab, (site / "index.html").as_uri())
+    tab.locator(".primary-toggle:visible").click()
+    tab.locator("nav.bd-links a[href^='02-']").click(timeout=10_000)
+    tab.wait_for_url("**/02-*.html")
+    tab.locator(".secondary-toggle:visible").click()
+    tab.locator("nav.page-toc a:visible").last.click(timeout=10_000)
+    tab.wait_for_url("**/02-*.html#*")
     assert tab.problems == []
