@@ -1,0 +1,5 @@
+"""Formulas that are typeset, proved with SymPy for all sizes, and checked in numbers."""
+
+from .blackboard import Blackboard
+
+__all__ = ["Blackboard"]

@@ -1,0 +1,140 @@
+"""Derivations and definitions as HTML, the same in the book and in Jupyter."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from html import escape
+from importlib.resources import files
+
+from . import latex
+from .derivation import Step
+from .expression import Function, Named, parts
+from .shapes import ONE
+from .transcript import Transcript
+
+WIDE = 16
+"""A left side with more symbols than this gets a line to itself."""
+METHODS = {
+    "": "",
+    "cancelled": "Each matrix that stands next to its inverse was cancelled. ",
+    "multiplied": "Both sides were multiplied by the invertible matrix, and inverses cancelled. ",
+}
+
+
+@cache
+def style() -> str:
+    css = files(__package__).joinpath("derivation.css").read_text(encoding="utf-8")
+    return f"<style>{css}</style>"
+
+
+def math(tex: str, kind: str = "math") -> str:
+    return rf'<span class="{kind}">\({escape(tex)}\)</span>'
+
+
+def display(tex: str, kind: str = "math") -> str:
+    return math(rf"\displaystyle {tex}", kind)
+
+
+def prose(text: str) -> str:
+    """Text with $mathematics$ in it."""
+    pieces = re.split(r"\$([^$]+)\$", text)
+    return "".join(math(part) if k % 2 else escape(part) for k, part in enumerate(pieces))
+
+
+def frame(number: str | None, body: str, classes: str = "", attributes: str = "") -> str:
+    anchor = f' id="eq-{escape(number).replace(".", "-")}"' if number else ""
+    label = f'<span class="lb-number">({escape(number)})</span>' if number else ""
+    return (
+        f'{style()}<div class="derivation"{anchor}{attributes}>'
+        f'<div class="lb-lines {classes}">{body}</div>{label}</div>'
+    )
+
+
+def conditions(step: Step) -> list[str]:
+    """What the step assumes, as TeX. A stated condition counts where its operand appears."""
+    nodes = set(parts(step.left, step.right))
+    stated = [latex.condition(c) for c in step.given if c.operand in nodes]
+    return [*map(latex.restriction, step.proof.restricted), *stated]
+
+
+def working(step: Step) -> str:
+    """What SymPy compared."""
+    proof, printer = step.proof, Transcript([step.left, step.right])
+    place = [printer.doprint(k) for k in proof.position if k != 0]
+    what = f"entry {math(', '.join(place), 'folded-math')} of each side" if place else "both sides"
+    sides = "".join(
+        f'<div class="lb-side"><span>{name}</span>{display(printer.tex(e), "folded-math")}</div>'
+        for name, e in (("left", proof.left), ("right", proof.right))
+    )
+    names = [math(latex.definition(named), "folded-math") for named in printer.abbreviated]
+    needs = [math(latex.condition(c), "folded-math") for c in proof.discharged]
+    dims = {dim.name for e in parts(step.left, step.right) for dim in e.shape if dim != ONE}
+    sizes = ", ".join(sorted(dims, reverse=True))
+    sentences = [
+        f"Here {' and '.join(names)}." if names else "",
+        "Their difference reduces to exactly zero" + (f" for all sizes {sizes}." if sizes else "."),
+        f"Also proved: {'; '.join(needs)}." if needs else "",
+        "A separate calculation in numbers, to 75 digits, agrees.",
+    ]
+    return (
+        f'<div class="lb-working"><p>{METHODS[proof.method]}SymPy wrote out {what}, with every '
+        f"definition put in and every derivative taken:</p>{sides}"
+        f"<p>{' '.join(filter(None, sentences))}</p></div>"
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class Derivation:
+    number: str | None
+    steps: tuple[Step, ...]
+    result: str = ""
+    """The name of the identity that the last chain proves, if it is one to remember."""
+
+    def __repr__(self) -> str:
+        return f"<Derivation ({self.number}): {len(self.steps)} proved steps>"
+
+    def identity(self) -> str:
+        """The two ends of the last chain, as TeX."""
+        first = next(step for step in reversed(self.steps) if not step.continues)
+        last = self.steps[-1].right
+        return f"{latex.side(first.left, last)} = {latex.side(last, first.left)}"
+
+    def _repr_html_(self) -> str:
+        lefts = [latex.side(s.left, s.right) for s in self.steps if not s.continues]
+        stacked = len(lefts) < len(self.steps) and max(map(latex.length, lefts)) > WIDE
+        rows = "".join(
+            self._row(step, is_result=bool(self.result) and step is self.steps[-1])
+            for step in self.steps
+        )
+        named = f' data-result="{escape(self.result)}"' if self.result else ""
+        return frame(self.number, rows, "lb-stacked" if stacked else "", named)
+
+    def _row(self, step: Step, is_result: bool) -> str:
+        left = "" if step.continues else display(latex.side(step.left, step.right))
+        right = display("{}= " + latex.side(step.right, step.left))
+        assumed = ", ".join(map(math, conditions(step)))
+        assumed = f' <span class="lb-given">if {assumed}</span>' if assumed else ""
+        return (
+            f'<div class="lb-step{" lb-result" * is_result}" data-verdict="proved">'
+            f'<div class="lb-left">{left}</div><div class="lb-rest">'
+            f'<div class="lb-right">{right}</div>'
+            f'<div class="lb-reason">{prose(step.reason)}{assumed}</div>'
+            '<details><summary title="Proved. Open to see what SymPy compared." '
+            f'aria-label="Proved: what SymPy compared">✓</summary>{working(step)}</details>'
+            "</div></div>"
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Definitions:
+    number: str | None
+    meanings: tuple[Named | Function, ...]
+
+    def __repr__(self) -> str:
+        return f"<Definitions ({self.number}) of {', '.join(m.name for m in self.meanings)}>"
+
+    def _repr_html_(self) -> str:
+        formulas = [latex.definition(meaning) for meaning in self.meanings]
+        cells = [f"{tex}," for tex in formulas[:-1]] + formulas[-1:]
+        body = "".join(f"<div>{display(tex)}</div>" for tex in cells)
+        return frame(self.number, body, "lb-definitions")

@@ -1,0 +1,168 @@
+"""Sums of symbolic length, for SymPy.
+
+SymPy's own `Sum` captures indices under `subs` and `diff`, and leaves a `Piecewise` where a delta
+meets it. A `Total` always runs over a whole dimension, so a delta always finds its index, and its
+bound names are canonical, so equal sums are the same object.
+"""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import count, permutations, product
+
+import sympy as sp
+
+_serial = count()
+
+
+def index(dim: str, label: str) -> sp.Symbol:
+    return sp.Symbol(f"{dim}:{label}", integer=True)
+
+
+def fresh(dim: str) -> sp.Symbol:
+    return index(dim, f"~{next(_serial)}")
+
+
+def dim_of(symbol: sp.Symbol) -> str:
+    return str(symbol.name.partition(":")[0])
+
+
+def size(dim: str) -> sp.Symbol:
+    return sp.Symbol(dim, positive=True)
+
+
+class Kronecker(sp.Function):
+    is_real = True
+
+    @classmethod
+    def eval(cls, i: sp.Expr, j: sp.Expr) -> sp.Expr | None:
+        if i == j or (i.is_Integer and j.is_Integer):
+            return sp.Integer(int(i == j))
+        # The first argument is always a symbol, so it can be replaced by the second.
+        return cls(j, i) if i.is_Integer or (j.is_Symbol and j.name < i.name) else None
+
+    def _eval_power(self, exponent: sp.Expr) -> sp.Expr | None:
+        return self if exponent.is_positive else None
+
+
+class Total(sp.Expr):
+    """Total(term, *indices). Made only by `total`."""
+
+    is_real = True
+    is_commutative = True
+    is_number = False
+
+    @property
+    def free_symbols(self) -> set[sp.Symbol]:
+        return set(free(self))
+
+    def opened(self) -> tuple[sp.Expr, list[sp.Symbol]]:
+        """The term, written in indices that occur nowhere else, and those indices."""
+        names = {bound: fresh(dim_of(bound)) for bound in self.args[1:]}
+        return self.args[0].xreplace(names), list(names.values())
+
+    def _eval_derivative(self, t: sp.Symbol) -> sp.Expr:
+        term, indices = self.opened()
+        return total(term.diff(t), *indices)
+
+
+@lru_cache(maxsize=2**16)
+def free(e: sp.Expr) -> frozenset[sp.Expr]:
+    """The symbols of `e` that no sum binds."""
+    if e.is_Symbol:
+        return frozenset([e])
+    if isinstance(e, Total):
+        return free(e.args[0]) - set(e.args[1:])
+    return frozenset().union(*map(free, e.args))
+
+
+@lru_cache(maxsize=2**16)
+def height(e: sp.Expr) -> int:
+    return max(map(height, e.args), default=0) + isinstance(e, Total)
+
+
+def substitute(e: sp.Expr, values: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:
+    """Like `xreplace`, but each sum that changes is brought to its normal form again."""
+    done = dict(values)
+    needs = [free(key) for key in values]
+
+    def visit(part: sp.Expr) -> sp.Expr:
+        if part not in done:
+            if not part.args or not any(need <= free(part) for need in needs):
+                return part
+            if isinstance(part, Total):
+                term, indices = part.opened()
+                done[part] = total(visit(term), *indices)
+            else:
+                done[part] = part.func(*map(visit, part.args))
+        return done[part]
+
+    return visit(e)
+
+
+def total(e: sp.Expr, *indices: sp.Symbol) -> sp.Expr:
+    """The sum of `e` over every value of the indices, with all constant factors outside."""
+    for k in indices:
+        e = sp.Add(*(_sum_of_term(term, k) for term in _terms(e, k)))
+    return e
+
+
+def _terms(e: sp.Expr, k: sp.Symbol) -> tuple[sp.Expr, ...]:
+    """`e` multiplied out, as far as it depends on k."""
+    if k not in free(e):
+        return (e,)
+    if e.is_Add:
+        found = [term for part in e.args for term in _terms(part, k)]
+    elif e.is_Mul:
+        found = [sp.Mul(*chosen) for chosen in product(*(_terms(part, k) for part in e.args))]
+    elif e.is_Pow and e.exp.is_Integer and e.exp > 1 and e.base.is_Add:
+        pairs = product(_terms(e.base, k), _terms(e.base ** (e.exp - 1), k))
+        found = [a * b for a, b in pairs]
+    else:
+        return (e,)
+    return tuple(sp.Add.make_args(sp.Add(*found)))
+
+
+def _sum_of_term(term: sp.Expr, k: sp.Symbol) -> sp.Expr:
+    factors = sp.Mul.make_args(term)
+    constant = sp.Mul(*(factor for factor in factors if k not in free(factor)))
+    varying = [factor for factor in factors if k in free(factor)]
+    if not varying:
+        return constant * size(dim_of(k))
+
+    f = sp.Mul(*varying)
+    deltas = sorted((delta for delta in f.atoms(Kronecker) if k in delta.args), key=str)
+    if deltas:
+        delta = next((delta for delta in deltas if delta in varying), deltas[0])
+        there = {k: delta.args[1] if delta.args[0] == k else delta.args[0]}
+        if delta in varying:
+            return constant * substitute(f, there)
+        # Sum as if the delta were always 0, then correct the one term where it is 1.
+        elsewhere = substitute(f, {delta: sp.S.Zero})
+        return constant * (
+            total(elsewhere, k) + substitute(f, there) - substitute(elsewhere, there)
+        )
+
+    # A sum that is a factor of the term joins this one, so the order of summation is forgotten.
+    indices, flat = [k], []
+    for factor in varying:
+        base, power = factor.as_base_exp()
+        if isinstance(base, Total) and power.is_Integer and power > 0:
+            for _ in range(int(power)):
+                inner, more = base.opened()
+                flat.append(inner)
+                indices += more
+        else:
+            flat.append(factor)
+    return constant * _closed(sp.Mul(*flat), indices)
+
+
+def _closed(term: sp.Expr, indices: list[sp.Symbol]) -> sp.Expr:
+    """Name the indices by the height of the sum, so that no inner sum can capture them."""
+    dims = sorted(map(dim_of, indices))
+    names = [index(dim, f"{height(term)}.{place}") for place, dim in enumerate(dims)]
+    groups = [[k for k in indices if dim_of(k) == dim] for dim in dict.fromkeys(dims)]
+    # Trying every order only helps equal sums to look equal, so a long sum may go without.
+    orders = product(*(permutations(g) if len(g) <= 4 else [tuple(g)] for g in groups))
+    candidates = [term.xreplace(dict(zip(sum(order, ()), names, strict=True))) for order in orders]
+    best = min(candidates, key=sp.default_sort_key) if candidates[1:] else candidates[0]
+    return Total(best, *names)

@@ -1,0 +1,71 @@
+"""Joins the symbolic pass and the numeric pass. `proved` needs both."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from .expression import Condition, Expr, rational
+from .proof import NoProof, Proof, prove
+from .shapes import describe
+from .trials import Counterexample, Trials
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    SHAPE_ERROR = "shape_error"
+    UNDEFINED = "undefined"
+    """At some allowed point a side has no value."""
+    UNPROVED = "unproved"
+    """No proof and no counterexample. Agreement in numbers alone ends here."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    hint: str = ""
+    counterexample: Counterexample | None = None
+    proof: Proof | None = field(default=None, repr=False)
+
+    def __str__(self) -> str:
+        words = [f"{self.status.replace('_', ' ').capitalize()}.", self.hint]
+        return " ".join(filter(None, [*words, str(self.counterexample or "")]))
+
+
+def verify(left: Expr, right: Expr, given: Sequence[Condition] = ()) -> Verdict:
+    """Decide whether left = right for all sizes and values that meet the `given` conditions."""
+    if left.shape != right.shape and 0 not in (rational(left), rational(right)):
+        shapes = (
+            f"The left side is {describe(left.shape)} and the right is {describe(right.shape)}."
+        )
+        return Verdict(Status.SHAPE_ERROR, shapes)
+
+    trials = Trials(left, right, given)
+    failure = trials.confirm()
+    if failure and not failure.problem:
+        simpler = (found for found in trials.search() if not found.problem)
+        return Verdict(Status.REFUTED, counterexample=next(simpler, failure))
+
+    proof = prove(left, right, given)
+    if isinstance(proof, Proof) and not failure:
+        if trials.tried:
+            return Verdict(Status.PROVED, proof=proof)
+        return Verdict(Status.UNPROVED, "No point was found that meets the stated conditions.")
+
+    undefined = None
+    for found in trials.search():
+        if not found.problem:
+            return Verdict(Status.REFUTED, counterexample=found)
+        undefined = undefined or found
+    if isinstance(proof, NoProof) and proof.unmet and (undefined or failure):
+        return Verdict(Status.UNDEFINED, counterexample=undefined or failure)
+    return Verdict(Status.UNPROVED, _obstacle(proof))
+
+
+def _obstacle(proof: Proof | NoProof) -> str:
+    if isinstance(proof, Proof):
+        return "SymPy found a proof, but the sides could not be evaluated to confirm it."
+    if proof.unmet:
+        return f"The sides agree where they were tried, but an operand may not be {proof.unmet[0].kind}."
+    reason = f" The prover cannot handle {proof.reason}." if proof.reason else ""
+    return f"The sides agree wherever they were tried, but no proof was found.{reason}"
