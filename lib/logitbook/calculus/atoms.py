@@ -74,12 +74,18 @@ class Exp(sp.Function):
     is_positive = True
     is_number = False
 
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return self
+
 
 class Log(sp.Function):
     """ln|x| in a normal form."""
 
     is_real = True
     is_number = False
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return 1 / self.args[0]
 
 
 class Odds(sp.Function):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import sympy as sp
 
@@ -37,6 +38,8 @@ from .expression import (
     Variable,
     rational,
 )
+from .inverses import inverted
+from .normal import tidied
 from .shapes import ONE, Dim, Index, Shape
 from .sums import Kronecker, dim_of, free, fresh, index, size, substitute, total
 
@@ -210,7 +213,7 @@ class Lowering:
                 nudge = Nudge(symbol, at, sp.Dummy("t", real=True))
                 moved = replace(scope, nudges=(*scope.nudges, nudge))
                 top = self.entry(e.inner, fitted(position, e.inner.shape), moved)
-                return substitute(top.diff(nudge.t), {nudge.t: sp.S.Zero})
+                return tidied(substitute(top.diff(nudge.t), {nudge.t: sp.S.Zero}))
             case At(body, variable, new):
                 values = {**scope.values, variable: lambda at: self.entry(new, at, scope)}
                 nudges = tuple(nudge for nudge in scope.nudges if nudge.symbol != variable)
@@ -223,6 +226,12 @@ class Lowering:
         self.needs[Need(condition, entry, not scope.values)] = None
 
     def symbol(self, e: Symbol, position: Position, scope: Scope) -> sp.Expr:
+        if isinstance(e, Named) and not (scope.values or scope.nudges or inverted(e)):
+            at, value, needs = _generic_entry(e)
+            self.needs.update(needs)
+            return substitute(
+                value, {k: new for k, new in zip(at, position, strict=True) if k != 0}
+            )
         if isinstance(e, Named):
             value = self.entry(e.definition, position, scope)
         else:
@@ -300,6 +309,13 @@ class Lowering:
         symmetric = is_zero(a - substitute(a, {i: j, j: i}), binary=False)
         self._inverses.append(UnknownInverse(matrix.shape, a, (i, j), letter, symmetric))
         return self._inverses[-1].entry(*position)
+
+
+@lru_cache(maxsize=512)
+def _generic_entry(e: Named) -> tuple[Position, sp.Expr, dict[Need, None]]:
+    """A page uses H in step after step, and it need be differentiated only once."""
+    lowering, position = Lowering(), tuple(map(anywhere, e.shape))
+    return position, lowering.entry(e.definition, position, Scope()), lowering.needs
 
 
 def _constant(value: sp.Expr) -> Callable[[Position], sp.Expr]:

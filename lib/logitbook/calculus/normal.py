@@ -4,6 +4,7 @@ After this, exp(a + b) is exp(a)·exp(b) and ln(ab) is ln|a| + ln|b|, so that mo
 these functions become identities of polynomials. Each rule holds wherever its input is defined.
 """
 
+from collections import defaultdict
 from functools import lru_cache
 
 import sympy as sp
@@ -11,14 +12,13 @@ import sympy as sp
 from .atoms import Exp, Log, Magnitude, Phi, Smooth, Unsupported
 from .rational import ratio
 from .signs import signs
-from .sums import Total, total
+from .sums import Total, dim_of, fresh, total
 
 
 @lru_cache(maxsize=2**14)
 def normal(e: sp.Expr) -> sp.Expr:
     if isinstance(e, Total):
-        term, indices = e.opened()
-        return total(normal(term), *indices)
+        return e.changed(normal)
     if e is sp.E:
         return Exp(1)
     if not e.args:
@@ -42,6 +42,24 @@ def normal(e: sp.Expr) -> sp.Expr:
             return power_of_magnitude(base, exponent)
         return exponential(exponent * logarithm(base))
     return e.func(*inner)
+
+
+def tidied(e: sp.Expr) -> sp.Expr:
+    """`e` with like sums added and their terms in lowest form. A raw derivative is much longer."""
+    groups: dict[tuple[str, ...], list[tuple[sp.Expr, sp.Expr]]] = defaultdict(list)
+    for term in sp.Add.make_args(e):
+        sums = [factor for factor in sp.Mul.make_args(term) if isinstance(factor, Total)]
+        one = sums[0] if len(sums) == 1 else sp.S.One
+        groups[tuple(map(dim_of, one.args[1:]))].append((term / one, one))
+
+    result = sp.S.Zero
+    for dims, terms in groups.items():
+        common = list(map(fresh, dims))
+        body = sp.Add(*(c * (one.term(*common) if dims else 1) for c, one in terms))
+        if len(terms) > 1 and len(dims) <= 1:
+            body = sp.Mul(*(base**power for base, power in ratio(normal(body)).factors()))
+        result += total(body, *common)
+    return result
 
 
 def expanded(e: sp.Expr) -> sp.Expr:

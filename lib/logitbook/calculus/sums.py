@@ -5,7 +5,7 @@ meets it. A `Total` always runs over a whole dimension, so a delta always finds 
 bound names are canonical, so equal sums are the same object.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from itertools import count, permutations, product
 
@@ -55,14 +55,25 @@ class Total(sp.Expr):
     def free_symbols(self) -> set[sp.Symbol]:
         return set(free(self))
 
+    def term(self, *indices: sp.Symbol) -> sp.Expr:
+        return self.args[0].xreplace(dict(zip(self.args[1:], indices, strict=True)))
+
     def opened(self) -> tuple[sp.Expr, list[sp.Symbol]]:
         """The term, written in indices that occur nowhere else, and those indices."""
-        names = {bound: fresh(dim_of(bound)) for bound in self.args[1:]}
-        return self.args[0].xreplace(names), list(names.values())
+        indices = [fresh(dim_of(bound)) for bound in self.args[1:]]
+        return self.term(*indices), indices
+
+    def changed(self, change: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
+        """The sum of `change(term)`, which must bring in no index that ends in a prime."""
+        # Names that repeat from call to call let SymPy's cache work.
+        taken, names = free(self), {}
+        for bound in self.args[1:]:
+            primed = (sp.Symbol(bound.name + "'" * k, integer=True) for k in count(1))
+            names[bound] = next(name for name in primed if name not in taken)
+        return total(change(self.term(*names.values())), *names.values())
 
     def _eval_derivative(self, t: sp.Symbol) -> sp.Expr:
-        term, indices = self.opened()
-        return total(term.diff(t), *indices)
+        return self.changed(lambda term: term.diff(t))
 
 
 @lru_cache(maxsize=2**16)
@@ -84,12 +95,16 @@ def substitute(e: sp.Expr, values: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:
     """Like `xreplace`, but each sum that changes is brought to its normal form again."""
     done = dict(values)
     needs = [free(key) for key in values]
+    involved = (k for part in (*values, *values.values()) for k in free(part))
+    may_clash = any(k.name.endswith("'") for k in involved)
 
     def visit(part: sp.Expr) -> sp.Expr:
         if part not in done:
             if not part.args or not any(need <= free(part) for need in needs):
                 return part
-            if isinstance(part, Total):
+            if isinstance(part, Total) and not may_clash:
+                done[part] = part.changed(visit)
+            elif isinstance(part, Total):
                 term, indices = part.opened()
                 done[part] = total(visit(term), *indices)
             else:
@@ -122,6 +137,7 @@ def _terms(e: sp.Expr, k: sp.Symbol) -> tuple[sp.Expr, ...]:
     return tuple(sp.Add.make_args(sp.Add(*found)))
 
 
+@lru_cache(maxsize=2**14)
 def _sum_of_term(term: sp.Expr, k: sp.Symbol) -> sp.Expr:
     factors = sp.Mul.make_args(term)
     constant = sp.Mul(*(factor for factor in factors if k not in free(factor)))

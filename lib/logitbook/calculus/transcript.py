@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
 
-from .atoms import Magnitude, Phi, Smooth, Unsupported
+from .atoms import Exp, Log, Magnitude, Phi, Smooth, Unsupported
 from .expression import Expr, Inverse, MatMul, Named, parts
 from .latex import bracketed, latex
 from .lowering import Lowering, Scope
@@ -47,6 +47,8 @@ class Transcript(LatexPrinter):
             return e
         deeper = nested or e.is_Function or (e.is_Pow and e.exp.is_negative)
         inner = [self.readable(part, deeper) for part in e.args]
+        if isinstance(e, Exp):
+            return sp.exp(*inner)
         return self.gathered(inner) if e.is_Add else e.func(*inner)
 
     def gathered(self, terms: list[sp.Expr]) -> sp.Expr:
@@ -113,6 +115,8 @@ class Transcript(LatexPrinter):
             tex = self.subscripted(bracketed(latex(Inverse(e.matrix)), "[", "]"), e.args)
         elif isinstance(e, Kronecker):
             tex = self.subscripted(r"\delta", e.args)
+        elif isinstance(e, Log):
+            tex = rf"\ln\left|{self._print(e.args[0])}\right|"
         elif isinstance(e, Magnitude):
             tex = rf"\left|{self._print(e.args[0])}\right|"
         elif isinstance(e, Smooth | Phi):
