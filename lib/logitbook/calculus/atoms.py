@@ -39,7 +39,7 @@ def smooth(function: Function) -> type[Smooth]:
 
 
 def density(x: sp.Expr) -> sp.Expr:
-    return sp.exp(-(x**2) / 2) / sp.sqrt(2 * sp.pi)
+    return Exp(-(x**2) / 2) / sp.sqrt(2 * sp.pi)
 
 
 class Phi(sp.Function):
@@ -69,10 +69,14 @@ class Magnitude(sp.Function):
 
 
 class Exp(sp.Function):
-    """exp(x) in a normal form, where SymPy must not merge it with its neighbours."""
+    """exp(x). SymPy's own merges with its neighbours, and is slow to build."""
 
     is_positive = True
     is_number = False
+
+    @classmethod
+    def eval(cls, x: sp.Expr) -> sp.Expr | None:
+        return sp.S.One if x == 0 else None
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         return self

@@ -32,16 +32,12 @@ def cases(e: sp.Expr, binary: bool, apart: frozenset[sp.Expr] = frozenset()) -> 
             yield from cases(substitute(e, same), binary, still_apart)
         yield from cases(substitute(e, {delta: sp.S.Zero}), binary, apart | {delta})
         return
-    for label in sorted(e.atoms(AppliedUndef), key=str) if binary else ():
-        if domain_of(label) == Domain.BINARY and free(label) <= free(e):
-            for value in (sp.S.Zero, sp.S.One):
-                if (settled := substitute(e, {label: value})) != e:
-                    yield from cases(settled, binary)
-                else:
-                    break
-            else:
-                return
-    yield e
+    labels = [a for a in e.atoms(AppliedUndef) if binary and domain_of(a) == Domain.BINARY]
+    if loose := sorted((label for label in labels if free(label) <= free(e)), key=str):
+        for value in (sp.S.Zero, sp.S.One):
+            yield from cases(substitute(e, {loose[0]: value}), binary)
+    else:
+        yield e
 
 
 def numerator(e: sp.Expr) -> Ratio:

@@ -47,6 +47,21 @@ class Expr:
         return ()
 
     @cached_property
+    def free(self) -> tuple[Index, ...]:
+        """The indices that no sum, product or table binds."""
+        inner = free_indices(*children(self))
+        match self:
+            case Entry(_, keys):
+                inner += [key for key in keys if isinstance(key, Index)]
+            case Delta(i, j):
+                inner += [key for key in (i, j) if isinstance(key, Index)]
+            case Sum(index) | Product(index):
+                inner = [other for other in inner if other != index]
+            case Table(indices):
+                inner = [other for other in inner if other not in indices]
+        return tuple(dict.fromkeys(inner))
+
+    @cached_property
     def _key(self) -> tuple[Any, ...]:
         return (type(self), *(getattr(self, field.name) for field in fields(self)))
 
@@ -414,21 +429,7 @@ def parts(*roots: Expr) -> list[Expr]:
 
 
 def free_indices(*roots: Expr) -> list[Index]:
-    """The indices that no sum, product or table binds."""
-    found: list[Index] = []
-    for e in roots:
-        inner = free_indices(*children(e))
-        match e:
-            case Entry(_, keys):
-                inner += [key for key in keys if isinstance(key, Index)]
-            case Delta(i, j):
-                inner += [key for key in (i, j) if isinstance(key, Index)]
-            case Sum(index) | Product(index):
-                inner = [other for other in inner if other != index]
-            case Table(indices):
-                inner = [other for other in inner if other not in indices]
-        found += inner
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(index for e in roots for index in e.free))
 
 
 def rational(e: Expr) -> Fraction | None:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import sympy as sp
 
-from .atoms import Magnitude, Phi, Unsupported, density, entry_of, smooth
+from .atoms import Exp, Magnitude, Phi, Unsupported, density, entry_of, smooth
 from .decide import is_zero
 from .expression import (
     At,
@@ -149,7 +149,9 @@ def variable_entry(v: Variable, position: Position) -> sp.Expr:
 class Lowering:
     """Lowers the formulas of one claim, and collects what they need in order to be defined."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, multiply_inverses: bool = True) -> None:
+        """Products with an unknown inverse are long, and tell nothing about the conditions."""
+        self._multiply_inverses = multiply_inverses
         self.needs: dict[Need, None] = {}
         self._inverses: list[UnknownInverse] = []
 
@@ -184,6 +186,8 @@ class Lowering:
                 k = anywhere(right.shape[0])
                 a = self.entry(left, (*at[:rows], k), scope)
                 b = self.entry(right, (k, *at[rows:]), scope)
+                if self._inverses and not self._multiply_inverses and inverted(e):
+                    return sp.Dummy("product", real=True)
                 return a * b if k == 0 else total(a * b, k)
             case Transpose(operand):
                 return self.entry(operand, position[::-1], scope)
@@ -207,7 +211,7 @@ class Lowering:
                 if isinstance(e, Sum):
                     return total(term, k)
                 self.need(Condition("positive", body), term, scope)
-                return sp.exp(total(sp.log(term), k))
+                return Exp(total(sp.log(term), k))
             case Derivative():
                 symbol, at = locate(e.by[-1], fitted(position, e.by[-1].shape), scope)
                 nudge = Nudge(symbol, at, sp.Dummy("t", real=True))
@@ -280,9 +284,7 @@ class Lowering:
             self.need(Condition("positive", e.arguments[0]), a, scope)
         if f.name == "abs" and scope.moves(a):
             self.need(Condition("nonzero", e.arguments[0]), a, scope)
-        return {"exp": sp.exp, "ln": sp.log, "abs": Magnitude, "Phi": Phi, "phi": density}[f.name](
-            a
-        )
+        return {"exp": Exp, "ln": sp.log, "abs": Magnitude, "Phi": Phi, "phi": density}[f.name](a)
 
     def inverse(self, matrix: Expr, position: Position, scope: Scope) -> sp.Expr:
         """Only a diagonal matrix has an inverse that can be written entry by entry.

@@ -58,8 +58,8 @@ def real(value: Fraction | int) -> Any:
     return mp.mpf(value.numerator) / value.denominator
 
 
-def each(function: Any, *arrays: Any) -> Numbers:
-    return np.asarray(np.frompyfunc(function, len(arrays), 1)(*arrays), dtype=object)
+def each(function: Any, *arrays: Any) -> Any:
+    return np.frompyfunc(function, len(arrays), 1)(*arrays)
 
 
 def step() -> Any:
@@ -117,8 +117,7 @@ def apply(f: Function, order: int, a: Any, *rest: Any) -> Any:
         return (apply(f, order - 1, a + h, *rest) - apply(f, order - 1, a - h, *rest)) / (2 * h)
     if f.body is None:
         return PRIMITIVES[f.name](a)
-    values = dict(zip(f.parameters, map(np.asarray, (a, *rest)), strict=True))
-    return Evaluator({}, {**values}).value(f.body, {})[()]
+    return Evaluator({}, dict(zip(f.parameters, (a, *rest), strict=True))).value(f.body, {})
 
 
 @dataclass(frozen=True)
@@ -129,14 +128,23 @@ class Evaluator:
     values: Mapping[Symbol, Any]
     shifts: Mapping[Symbol, Numbers] = field(default_factory=dict)
     """What finite differences have added to a variable or to a defined name."""
-    _symbols: dict[Symbol, Numbers] = field(default_factory=dict)
+    _known: dict[tuple[Any, ...], Any] = field(default_factory=dict)
     _neighbours: dict[tuple[Symbol, int, int], Evaluator] = field(default_factory=dict)
 
     def lengths(self, shape: Shape) -> tuple[int, ...]:
         return tuple(self.sizes.get(dim, 1) for dim in shape)
 
-    def value(self, e: Expr, at: Indices) -> Numbers:
-        return np.asarray(self._value(e, at), dtype=object).reshape(self.lengths(e.shape))
+    def value(self, e: Expr, at: Indices) -> Any:
+        """An mpmath number, or an array of them."""
+        key = (e, *[at[k] for k in e.free])
+        if (found := self._known.get(key)) is None:
+            found = self._value(e, at)
+            if e.shape:
+                found = np.asarray(found, dtype=object).reshape(self.lengths(e.shape))
+            elif isinstance(found, np.ndarray):
+                found = found.item()
+            self._known[key] = found
+        return found
 
     def holds(self, condition: Condition, at: Indices) -> bool:
         try:
@@ -167,11 +175,12 @@ class Evaluator:
             case Marked(operand):
                 return self.value(operand, at)
             case Binary(op, left, right):
-                return each(ARITHMETIC[op], self.value(left, at), self.value(right, at))
+                a, b = self.value(left, at), self.value(right, at)
+                return each(ARITHMETIC[op], a, b) if e.shape else ARITHMETIC[op](a, b)
             case MatMul(left, right):
                 return self.value(left, at) @ self.value(right, at)
             case Transpose(operand):
-                return self.value(operand, at).T
+                return np.transpose(self.value(operand, at))
             case Inverse(operand):
                 return invert(self.value(operand, at))
             case Diag(operand):
@@ -181,15 +190,13 @@ class Evaluator:
                 values = (self.value(argument, at) for argument in arguments)
                 return each(lambda *a: apply(f, f.order, *a), *values)
             case Entry(array):
-                return self.value(array, at)[self.selection(e, at)]
+                return np.asarray(self.value(array, at))[self.selection(e, at)]
             case Table(indices, body):
                 cells = np.ndindex(self.lengths(tuple(k.dim for k in indices)))
                 places = ({**at, **dict(zip(indices, cell, strict=True))} for cell in cells)
-                return [self.value(body, place)[()] for place in places]
+                return [self.value(body, place) for place in places]
             case Sum(k, body) | Product(k, body):
-                terms = np.array(
-                    [self.value(body, {**at, k: n})[()] for n in range(self.sizes[k.dim])]
-                )
+                terms = np.array([self.value(body, {**at, k: n}) for n in range(self.sizes[k.dim])])
                 return terms.sum(axis=0) if isinstance(e, Sum) else terms.prod(axis=0)
             case Derivative():
                 return self.derivative(e, at)
@@ -199,12 +206,12 @@ class Evaluator:
                 return Evaluator(self.sizes, values, shifts).value(body, at)
         raise TypeError(e)
 
-    def symbol(self, e: Symbol) -> Numbers:
-        if e not in self._symbols:
-            named = isinstance(e, Named) and e not in self.values
-            a = self.value(e.definition, {}) if named else self.values[e]
-            self._symbols[e] = a + self.shifts[e] if e in self.shifts else a
-        return self._symbols[e]
+    def symbol(self, e: Symbol) -> Any:
+        if isinstance(e, Named) and e not in self.values:
+            a = self.value(e.definition, {})
+        else:
+            a = self.values[e]
+        return each(operator.add, a, self.shifts[e]) if e in self.shifts else a
 
     def selection(self, e: Entry, at: Indices) -> tuple[Any, ...]:
         axes = iter(e.array.shape)
@@ -232,8 +239,8 @@ class Evaluator:
         numbered = np.arange(np.prod(lengths, dtype=int)).reshape(lengths)
         places = Evaluator(self.sizes, {symbol: numbered}).value(e.by[-1], at)
         result: Any = mp.zero
-        for place in places.flat:
+        for place in np.ravel(places):
             ahead, behind = (self.neighbour(symbol, place, s).value(inner, at) for s in (1, -1))
             slope = np.asarray((ahead - behind) / (2 * step()), dtype=object)
-            result = np.where(places == place, slope, np.asarray(result, dtype=object))
+            result = np.where(np.equal(places, place), slope, np.asarray(result, dtype=object))
         return result

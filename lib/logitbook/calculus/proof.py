@@ -111,7 +111,7 @@ def prove(left: Expr, right: Expr, given: Sequence[Condition] = ()) -> Proof | N
     """The sides have one shape, or one is a number that stands for every entry."""
     variables = [e for e in parts(left, right) if isinstance(e, Variable)]
     has_labels = any(v.domain == Domain.BINARY for v in variables)
-    lowering = Lowering()
+    lowering = Lowering(multiply_inverses=False)
     try:
         direct = _entries(lowering, left, right)
     except Unsupported as error:

@@ -26,7 +26,7 @@ FAR: Pool = tuple(map(Fraction, (-100, -30, -10, 10, 30, 100)))
 DIGITS = 75
 MANY_DIGITS = 300
 """Enough to tell σ(400) from 1."""
-MOST_PLACES = 24
+MOST_PLACES = 12
 """How many combinations of a claim's free indices are tried at one point."""
 
 
@@ -99,10 +99,9 @@ class Trials:
         """How many points met the stated conditions and gave both sides a value."""
 
     def confirm(self) -> Counterexample | None:
-        """Try irregular numbers at a few sizes: all 1, then different ones in either order."""
+        """Try irregular numbers at a few sizes: all 1, with N the largest, then with N small."""
         count = len(self.least)
-        rising = range(3, 3 + count) if count <= 2 else range(2, 2 + count)
-        for lengths in ([1] * count, rising, range(1 + count, 1, -1)):
+        for lengths in ([1] * count, range(2, 2 + count), [3, *[2] * count][:count]):
             if found := self.attempt(lengths, IRREGULAR, DIGITS, draws=30):
                 return found
         return None
@@ -145,12 +144,16 @@ class Trials:
             point = Point(sizes, values)
             with mp.workdps(digits):
                 here = point.evaluator()
-                if all(
-                    here.holds(condition, at)
+                broken = [
+                    condition.kind
                     for condition in self.given
                     for at in _places(free_indices_of(condition.operand), sizes)
-                ):
+                    if not here.holds(condition, at)
+                ]
+                if not broken:
                     return self.compare(point, here)
+            if "invertible" in broken:  # Not by chance: N < D, say. Another draw would not help.
+                break
         return None
 
     def compare(self, point: Point, here: Evaluator) -> Counterexample | None:

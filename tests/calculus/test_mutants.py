@@ -1,0 +1,90 @@
+"""Spoils the book's own steps. Whatever becomes false must be rejected, by each pass alone."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from logitbook.calculus.expression import (
+    Binary,
+    MatMul,
+    Negative,
+    Number,
+    Symbol,
+    Transpose,
+    children,
+    rebuilt,
+    underlying,
+)
+from logitbook.calculus.proof import Proof, prove
+from logitbook.calculus.shapes import ShapeError
+from logitbook.calculus.trials import Trials
+from logitbook.calculus.verdict import verify
+from logitbook.publishing.sources import find_book
+from logitbook.publishing.steps import derivations
+
+CHAPTERS = [page for page in find_book().pages if page.name[:2].isdigit()]
+
+
+def sign(e):
+    if isinstance(e, Binary) and e.op in "+-":
+        yield replace(e, op="+" if e.op == "-" else "-")
+    elif isinstance(e, Negative):
+        yield e.operand
+    elif isinstance(e, Symbol):
+        yield Negative(e)
+
+
+def transpose(e):
+    if len(e.shape) == 2:
+        yield e.operand if isinstance(e, Transpose) else Transpose(e)
+
+
+def complement(e):
+    try:
+        if underlying(e).name in ("p", "P"):
+            yield Binary("-", Number(1), e)
+    except ValueError:
+        return
+
+
+def dropped_factor(e):
+    if isinstance(e, MatMul) or (isinstance(e, Binary) and e.op in ("*", "/")):
+        yield from (e.left, e.right)
+
+
+def mutants(e, spoil):
+    """`e`, spoilt in one place, for each place where the result can be written down."""
+    yield from spoil(e)
+    for place, child in enumerate(children(e)):
+        for spoilt in mutants(child, spoil):
+            others = iter([spoilt if k == place else c for k, c in enumerate(children(e))])
+            try:
+                yield rebuilt(e, lambda _, others=others: next(others))
+            except (ShapeError, ValueError, AttributeError):
+                continue
+
+
+@pytest.mark.parametrize("page", CHAPTERS, ids=lambda page: page.stem)
+def test_false_mutants_are_rejected(page):
+    steps = [step for derivation in derivations(page) for step in derivation.steps]
+    assert len(steps) >= 4
+    rng, false = random.Random(page.stem), 0
+    for step in steps:
+        for spoil in (sign, transpose, complement, dropped_factor):
+            found = list(mutants(step.right, spoil))
+            # A mutant of the wrong shape is too easy a catch, so it is the second choice.
+            found = [e for e in found if e.shape == step.right.shape] or found
+            if not found:
+                continue
+            claim = (step.left, rng.choice(found), step.given)
+            if claim[1].shape != step.right.shape:
+                assert verify(*claim).status == "shape_error" or not step.right.shape
+            elif Trials(*claim).confirm():
+                false += 1
+                assert not isinstance(prove(*claim), Proof), (spoil.__name__, step.reason)
+            elif isinstance(prove(*claim), Proof):
+                # Some mutants are true, such as the transpose of H. A long search must agree.
+                wrong = (found for found in Trials(*claim).search() if not found.problem)
+                assert next(wrong, None) is None, (spoil.__name__, step.reason)
+    assert false >= len(steps)
