@@ -3,8 +3,6 @@
 import random
 from dataclasses import replace
 
-import pytest
-
 from logitbook.calculus.expression import (
     Binary,
     MatMul,
@@ -20,10 +18,7 @@ from logitbook.calculus.proof import Proof, prove
 from logitbook.calculus.shapes import ShapeError
 from logitbook.calculus.trials import Trials
 from logitbook.calculus.verdict import verify
-from logitbook.publishing.sources import find_book
 from logitbook.publishing.steps import derivations
-
-CHAPTERS = [page for page in find_book().pages if page.name[:2].isdigit()]
 
 
 def sign(e):
@@ -65,11 +60,10 @@ def mutants(e, spoil):
                 continue
 
 
-@pytest.mark.parametrize("page", CHAPTERS, ids=lambda page: page.stem)
-def test_false_mutants_are_rejected(page):
-    steps = [step for derivation in derivations(page) for step in derivation.steps]
+def test_false_mutants_are_rejected(chapter):
+    steps = [step for derivation in derivations(chapter) for step in derivation.steps]
     assert len(steps) >= 4
-    rng, false = random.Random(page.stem), 0
+    rng, false = random.Random(chapter.stem), 0
     for step in steps:
         for spoil in (sign, transpose, complement, dropped_factor):
             found = list(mutants(step.right, spoil))

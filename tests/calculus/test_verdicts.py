@@ -34,6 +34,7 @@ TRUE = [
     "partial(Sum(n, f(z[n], y[n])), w, w.T) = X.T @ diag(f''(z, y)) @ X",
     "partial(M, W[j, c]) = Sum(n, (P[n, c] - Y[n, c])*X[n, j])",
     "inv(diag(a)) = diag(1/a)",
+    "inv(diag(z)) = diag(1/z); nonzero(z)",
     "ln(exp(t) - 1) = t + ln(1 - exp(-t)); positive(exp(t) - 1); positive(1 - exp(-t))",
     "H @ d = -g; invertible(H)",
     "g.T @ d + 1/2*d.T @ H @ d = -1/2*g.T @ inv(H) @ g; invertible(H)",

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from . import latex
 from .derivation import Step
-from .expression import Function, Named, parts
+from .expression import Condition, Function, Named, parts
 from .shapes import ONE
 from .transcript import Transcript
 
@@ -50,11 +50,16 @@ def frame(number: str | None, body: str, classes: str = "", attributes: str = ""
     )
 
 
+def condition(c: Condition, kind: str = "math") -> str:
+    tex, words = latex.condition(c)
+    return math(tex, kind) + words
+
+
 def conditions(step: Step) -> list[str]:
-    """What the step assumes, as TeX. A stated condition counts where its operand appears."""
+    """What the step assumes, as HTML. A stated condition counts where its operand appears."""
     nodes = set(parts(step.left, step.right))
-    stated = [latex.condition(c) for c in step.given if c.operand in nodes]
-    return [*map(latex.restriction, step.proof.restricted), *stated]
+    stated = [condition(c) for c in step.given if c.operand in nodes]
+    return [*(math(latex.restriction(v)) for v in step.proof.restricted), *stated]
 
 
 def working(step: Step) -> str:
@@ -67,7 +72,7 @@ def working(step: Step) -> str:
         for name, e in (("left", proof.left), ("right", proof.right))
     )
     names = [math(latex.definition(named), "folded-math") for named in printer.abbreviated]
-    needs = [math(latex.condition(c), "folded-math") for c in proof.discharged]
+    needs = [condition(c, "folded-math") for c in proof.discharged]
     dims = {dim.name for e in parts(step.left, step.right) for dim in e.shape if dim != ONE}
     sizes = ", ".join(sorted(dims, reverse=True))
     sentences = [
@@ -112,7 +117,7 @@ class Derivation:
     def _row(self, step: Step, is_result: bool) -> str:
         left = "" if step.continues else display(latex.side(step.left, step.right))
         right = display("{}= " + latex.side(step.right, step.left))
-        assumed = ", ".join(map(math, conditions(step)))
+        assumed = " and ".join(conditions(step))
         assumed = f' <span class="lb-given">if {assumed}</span>' if assumed else ""
         return (
             f'<div class="lb-step{" lb-result" * is_result}" data-verdict="proved">'

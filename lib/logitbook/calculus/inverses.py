@@ -75,9 +75,9 @@ def _words(e: Expr) -> list[Word]:
             return [word.times(Binary("/", UNIT, b)) for word in _words(a)]
         case Transpose(operand) if len(e.shape) == 2:
             return [word.transposed() for word in _words(operand)]
-        case Inverse(operand) if len(inner := _words(operand)) == 1 and inner[0].numbers:
-            numbers = tuple(Binary("/", UNIT, number) for number in inner[0].numbers)
-            return [Word(numbers, (Inverse(Word((), inner[0].matrices).formula()),))]
+        case Inverse(operand) if len(own := _words(operand)) == 1 and own[0].numbers:
+            numbers = tuple(Binary("/", UNIT, number) for number in own[0].numbers)
+            return [Word(numbers, (Inverse(Word((), own[0].matrices).formula()),))]
         case MatMul(a, b):
             if len(a.shape) == 1:  # v @ B is Bᵀv
                 pairs = product([word.transposed() for word in _words(b)], _words(a))

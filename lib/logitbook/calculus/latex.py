@@ -333,9 +333,9 @@ def restriction(v: Variable) -> str:
     }[v.domain]
 
 
-def condition(c: Condition) -> str:
+def condition(c: Condition) -> tuple[str, str]:
+    """TeX, and the words that follow it."""
     if c.kind == "invertible":
-        return rf"{latex(c.operand)} \text{{ is invertible}}"
+        return latex(c.operand), " is invertible"
     relation = {"positive": ">", "nonnegative": r"\ge", "nonzero": r"\ne"}[c.kind]
-    every = r" \text{ in every entry}" if c.operand.shape else ""
-    return f"{latex(c.operand)} {relation} 0{every}"
+    return f"{latex(c.operand)} {relation} 0", " in every entry" if c.operand.shape else ""

@@ -201,9 +201,9 @@ class Evaluator:
             case Derivative():
                 return self.derivative(e, at)
             case At(body, variable, new):
-                values = {**self.values, variable: self.value(new, at)}
+                changed = {**self.values, variable: self.value(new, at)}
                 shifts = {s: shift for s, shift in self.shifts.items() if s != variable}
-                return Evaluator(self.sizes, values, shifts).value(body, at)
+                return Evaluator(self.sizes, changed, shifts).value(body, at)
         raise TypeError(e)
 
     def symbol(self, e: Symbol) -> Any:

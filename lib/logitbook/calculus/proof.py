@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import sympy as sp
 
@@ -9,6 +10,7 @@ from .atoms import Unsupported
 from .decide import has_sign, is_zero
 from .expression import (
     Condition,
+    Diag,
     Domain,
     Entry,
     Expr,
@@ -68,6 +70,10 @@ def generic_position(shape: Shape, *formulas: Expr) -> Position:
 
 def is_stated(need: Need, given: Sequence[Condition]) -> bool:
     kind, operand = need.condition.kind, need.condition.operand
+    if kind == "invertible" and isinstance(operand, Diag) and len(operand.shape) == 2:
+        if need.as_written and need.condition in given:
+            return True
+        kind, operand = "nonzero", operand.operand
     operands = [operand]
     while isinstance(operand, Marked | Transpose) or (
         isinstance(operand, Entry) and kind != "invertible"
@@ -99,12 +105,13 @@ def _equal(left: Expr, right: Expr) -> bool:
 def _equivalent_claims(left: Expr, right: Expr) -> Iterator[tuple[str, Expr, Expr]]:
     """The claim with inverses cancelled, then also multiplied through by each inverted matrix."""
     matrices = inverted(left, right)
-    yield "cancelled", cancelled(left, _equal), cancelled(right, _equal)
+    cancel = partial(cancelled, equal=_equal)
+    yield "cancelled", cancel(left), cancel(right)
     for A in matrices if left.shape == right.shape != () else ():
         if A.shape[1] == left.shape[0]:
-            yield "multiplied", *(cancelled(MatMul(A, e), _equal) for e in (left, right))
+            yield "multiplied", cancel(MatMul(A, left)), cancel(MatMul(A, right))
         if left.shape[1:] == A.shape[:1]:
-            yield "multiplied", *(cancelled(MatMul(e, A), _equal) for e in (left, right))
+            yield "multiplied", cancel(MatMul(left, A)), cancel(MatMul(right, A))
 
 
 def prove(left: Expr, right: Expr, given: Sequence[Condition] = ()) -> Proof | NoProof:

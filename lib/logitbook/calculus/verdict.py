@@ -66,6 +66,7 @@ def _obstacle(proof: Proof | NoProof) -> str:
     if isinstance(proof, Proof):
         return "SymPy found a proof, but the sides could not be evaluated to confirm it."
     if proof.unmet:
-        return f"The sides agree where they were tried, but an operand may not be {proof.unmet[0].kind}."
+        doubt = f"an operand may not be {proof.unmet[0].kind}"
+        return f"The sides agree wherever they were tried, but {doubt}."
     reason = f" The prover cannot handle {proof.reason}." if proof.reason else ""
     return f"The sides agree wherever they were tried, but no proof was found.{reason}"

@@ -12,7 +12,7 @@ from .sources import read_page
 
 
 def derivations(page: Path) -> Iterator[Derivation]:
-    """Run only the statements `board = Blackboard()` and `board.…(…)` of one of the book's pages."""
+    """Run only the statements `board = Blackboard()` and `board.…(…)` of a page of the book."""
     names: dict[str, Any] = {}
     for cell in read_page(page).cells:
         if cell.cell_type != "code" or "board" not in cell.source:
