@@ -26,6 +26,7 @@ def bare(tex):
         ("t*2", r"t\cdot2"),
         ("ln(s)*t", r"(\ln s)t"),
         ("t*ln(s)", r"t\ln s"),
+        ("ln((1 - s)**t)", r"\ln((1-s)^{t})"),
         ("ln(s)**2", r"(\ln s)^{2}"),
         ("Sum(n, z[n])*t", r"(\sum_{n=1}^{N}z_{n})t"),
         ("Sum(j, w[j] + 1)", r"\sum_{j=0}^{D-1}(w_{j}+1)"),

@@ -12,8 +12,10 @@ from .expression import Condition, Function, Named, parts
 from .shapes import ONE
 from .transcript import Transcript
 
-WIDE = 16
+WIDE = 13
 """A left side with more symbols than this gets a line to itself."""
+NARROW = 3
+"""The same, on a phone."""
 METHODS = {
     "": "",
     "cancelled": "Each matrix that stands next to its inverse was cancelled. ",
@@ -106,13 +108,16 @@ class Derivation:
 
     def _repr_html_(self) -> str:
         lefts = [latex.side(s.left, s.right) for s in self.steps if not s.continues]
-        stacked = len(lefts) < len(self.steps) and max(map(latex.length, lefts)) > WIDE
+        widest = max(map(latex.length, lefts))
+        layout = "lb-wide" if widest > NARROW else ""
+        if widest > WIDE and len(lefts) < len(self.steps):
+            layout += " lb-stacked"
         rows = "".join(
             self._row(step, is_result=bool(self.result) and step is self.steps[-1])
             for step in self.steps
         )
         named = f' data-result="{escape(self.result)}"' if self.result else ""
-        return frame(self.number, rows, "lb-stacked" if stacked else "", named)
+        return frame(self.number, rows, layout, named)
 
     def _row(self, step: Step, is_result: bool) -> str:
         left = "" if step.continues else display(latex.side(step.left, step.right))

@@ -1,5 +1,6 @@
 """Typesets a formula as a textbook would: bold arrays, and only the brackets that are needed."""
 
+import re
 from enum import IntEnum
 from fractions import Fraction
 from typing import NamedTuple
@@ -36,7 +37,7 @@ from .expression import (
 )
 from .shapes import ONE, Dim, Index, long_axes
 
-SHORT = 14
+SHORT = 9
 """The most symbols that sit well above a derivative's bar."""
 
 
@@ -179,6 +180,12 @@ def binary(e: Binary) -> Piece:
             return raised(left, (r"\odot " if e.left.shape else "") + inline(e.right))
 
 
+def is_bare(argument: Piece) -> bool:
+    """Whether ln needs no brackets. It does before (1 − p)², which might be the square of ln."""
+    opens_bracket = argument.tex.startswith(("(", r"\big", r"\Big"))
+    return argument.binds == Binds.ATOM or (argument.binds >= Binds.FRACTION and not opens_bracket)
+
+
 def call(e: Call) -> Piece:
     f, first = e.function, piece(e.arguments[0])
     inside = ", ".join(map(latex, e.arguments))
@@ -191,16 +198,16 @@ def call(e: Call) -> Piece:
         return Piece(rf"\left|{inside}\right|")
     if f.name == "exp" and not e.shape and not tall(exponent := inline(e.arguments[0])):
         return Piece(f"e^{{{exponent}}}", Binds.POWER)
-    if f.name in ("ln", "sinh", "cosh", "tanh") and first.binds >= Binds.FRACTION:
+    if f.name in ("ln", "sinh", "cosh", "tanh") and is_bare(first):
         return Piece(f"{f.tex} {inside}", Binds.PRODUCT, open_ended=True)
     return Piece(f.tex + bracketed(inside))
 
 
 def length(tex: str) -> int:
-    """Roughly the number of symbols on the line."""
-    for markup in (r"\mathbf", r"\boldsymbol", r"\operatorname", r"\top", r"\big", r"\sigm"):
-        tex = tex.replace(markup, "")
-    return sum(character not in "\\{}_^, " for character in tex)
+    """Roughly the width of a formula, in symbols. Indices and exponents count for little."""
+    tex = re.sub(r"[_^]\{[^{}]*\}|\\(?:mathbf|boldsymbol|operatorname|[bB]igg?[lr]|,)", "", tex)
+    symbols = len(re.findall(r"\\[a-zA-Z]+|[^\s{}\\_^]", tex))
+    return symbols - 3 * tex.count(r"\frac")
 
 
 def derivative(e: Derivative) -> Piece:
