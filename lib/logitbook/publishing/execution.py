@@ -22,7 +22,7 @@ from traitlets import default
 
 from .sources import PACKAGE, PACKAGED_BOOK, Book, BookError, read_page
 
-CELL_SECONDS = 600
+CELL_SECONDS = 180  # a proof that does not finish should stop the build, not hang it
 CACHED_PAGES = 100
 
 
