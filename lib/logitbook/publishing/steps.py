@@ -12,16 +12,15 @@ from .sources import read_page
 
 
 def derivations(page: Path) -> Iterator[Derivation]:
-    """Run only the statements `board = Blackboard()` and `board.…(…)` of a page of the book."""
-    names: dict[str, Any] = {}
+    """Run only those statements of a page of the book that mention `board`."""
+    names: dict[str, Any] = {"Blackboard": Blackboard}
     for cell in read_page(page).cells:
         if cell.cell_type != "code" or "board" not in cell.source:
             continue
         for statement in ast.parse(cell.source).body:
-            match statement:
-                case ast.Assign([ast.Name("board")]):
-                    names["board"] = Blackboard()
-                case ast.Expr(ast.Call(ast.Attribute(ast.Name("board"))) as call):
-                    shown = eval(compile(ast.Expression(call), page.name, "eval"), names)
-                    if isinstance(shown, Derivation):
-                        yield shown
+            if not any(getattr(node, "id", "") == "board" for node in ast.walk(statement)):
+                continue
+            if not isinstance(statement, ast.Expr):
+                exec(ast.unparse(statement), names)
+            elif isinstance(shown := eval(ast.unparse(statement), names), Derivation):
+                yield shown
