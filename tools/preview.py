@@ -63,7 +63,7 @@ def main() -> int:
     parser.add_argument("page", type=Path)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
     parser.add_argument("--dark", action="store_true")
-    parser.add_argument("--width", type=int, default=1100, help="of the window, in pixels")
+    parser.add_argument("--width", type=int, default=1280, help="of the window, in pixels")
     options = parser.parse_args()
     out = options.out.resolve()
     try:
