@@ -59,7 +59,8 @@ def test_the_page_marks_each_step_and_shows_its_conditions_and_working():
     """
     shown = page(board.derive("3.1", text, given=["nonzero(t)"]))
     steps = shown.select('#eq-3-1 [data-verdict="proved"]')
-    assert [r"t \ne 0" in step.select_one(".lb-reason").text for step in steps] == [1, 1, 0]
+    assert [r"t \ne 0" in step.select_one(".lb-reason").text for step in steps] == [1, 0, 0]
+    assert [r"Assumed: \(t \ne 0" in step.text for step in steps] == [1, 1, 0]
     assert "<b>reason</b>" in steps[0].text
     left, right = (side.text for side in steps[2].select(".lb-side"))
     assert r"\sum_{n}" in left

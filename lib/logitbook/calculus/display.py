@@ -16,6 +16,8 @@ WIDE = 13
 """A left side with more symbols than this gets a line to itself."""
 NARROW = 3
 """The same, on a phone."""
+LINE = 50
+"""About as many symbols as fit across the page."""
 METHODS = {
     "": "",
     "cancelled": "Each matrix that stands next to its inverse was cancelled. ",
@@ -57,11 +59,11 @@ def condition(c: Condition, kind: str = "math") -> str:
     return math(tex, kind) + words
 
 
-def conditions(step: Step) -> list[str]:
+def conditions(step: Step, kind: str = "math") -> list[str]:
     """What the step assumes, as HTML. A stated condition counts where its operand appears."""
     nodes = set(parts(step.left, step.right))
-    stated = [condition(c) for c in step.given if c.operand in nodes]
-    return [*(math(latex.restriction(v)) for v in step.proof.restricted), *stated]
+    stated = [condition(c, kind) for c in step.given if c.operand in nodes]
+    return [*(math(latex.restriction(v), kind) for v in step.proof.restricted), *stated]
 
 
 def working(step: Step) -> str:
@@ -77,7 +79,9 @@ def working(step: Step) -> str:
     needs = [condition(c, "folded-math") for c in proof.discharged]
     dims = {dim.name for e in parts(step.left, step.right) for dim in e.shape if dim != ONE}
     sizes = ", ".join(sorted(dims, reverse=True))
+    assumed = " and ".join(conditions(step, "folded-math"))
     sentences = [
+        f"Assumed: {assumed}." if assumed else "",
         f"Here {' and '.join(names)}." if names else "",
         "Their difference reduces to exactly zero" + (f" for all sizes {sizes}." if sizes else "."),
         f"Also proved: {'; '.join(needs)}." if needs else "",
@@ -108,21 +112,24 @@ class Derivation:
 
     def _repr_html_(self) -> str:
         lefts = [latex.side(s.left, s.right) for s in self.steps if not s.continues]
-        widest = max(map(latex.length, lefts))
-        layout = "lb-wide" if widest > NARROW else ""
-        if widest > WIDE and len(lefts) < len(self.steps):
+        left = max(map(latex.length, lefts))
+        right = max(latex.length(latex.latex(step.right)) for step in self.steps)
+        layout = "lb-wide" if left > NARROW else ""
+        if (left > WIDE and len(lefts) < len(self.steps)) or left + right > LINE:
             layout += " lb-stacked"
-        rows = "".join(
-            self._row(step, is_result=bool(self.result) and step is self.steps[-1])
-            for step in self.steps
-        )
+        rows, said = [], set[str]()
+        for step in self.steps:
+            # A condition stands beside the first step that has it, and in each step's working.
+            rows.append(self._row(step, [c for c in conditions(step) if c not in said]))
+            said.update(conditions(step))
         named = f' data-result="{escape(self.result)}"' if self.result else ""
-        return frame(self.number, rows, layout, named)
+        return frame(self.number, "".join(rows), layout, named)
 
-    def _row(self, step: Step, is_result: bool) -> str:
+    def _row(self, step: Step, new_conditions: list[str]) -> str:
+        is_result = bool(self.result) and step is self.steps[-1]
         left = "" if step.continues else display(latex.side(step.left, step.right))
         right = display("{}= " + latex.side(step.right, step.left))
-        assumed = " and ".join(conditions(step))
+        assumed = " and ".join(new_conditions)
         assumed = f' <span class="lb-given">if {assumed}</span>' if assumed else ""
         return (
             f'<div class="lb-step{" lb-result" * is_result}" data-verdict="proved">'

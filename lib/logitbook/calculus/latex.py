@@ -39,6 +39,7 @@ from .shapes import ONE, Dim, Index, long_axes
 
 SHORT = 9
 """The most symbols that sit well above a derivative's bar."""
+SELF_SPACING = ("(", r"\big", r"\Big", r"\ln", r"\exp", r"\sum", r"\operatorname")
 
 
 class Binds(IntEnum):
@@ -132,7 +133,7 @@ def juxtaposed(left: Piece, right: Piece) -> Piece:
     right = at_least(Binds.PRODUCT, right)
     if right.tex[0].isdigit() or right.tex.startswith(r"\tfrac"):
         gap = r" \cdot "
-    elif right.tex.startswith(("(", r"\ln", r"\sum", r"\big")) or left.tex[-1].isdigit():
+    elif right.tex.startswith(SELF_SPACING) or left.tex[-1].isdigit():
         gap = " "
     else:
         gap = r"\," if r"\mathbf" not in right.tex[:8] or left.tex[-1] == ")" else " "
@@ -234,7 +235,8 @@ def marked(e: Marked) -> Piece:
         return Piece(bracketed(inner.tex))
     if e.style == "brace":
         inner = at_least(Binds.PRODUCT, inner)
-        return Piece(rf"{{\underbrace{{{inner.tex}}}_{{\text{{{e.text}}}}}}}", Binds.PRODUCT)
+        tex = rf"\mathord{{\underbrace{{{inner.tex}}}_{{\text{{{e.text}}}}}}}"
+        return Piece(tex, Binds.PRODUCT)
     assert isinstance(e.operand, Entry)
     return Piece(e.text + subscript([key for key in picked(e.operand) if key != ":"]))
 
