@@ -38,6 +38,8 @@ TRUE = [
     "ln(exp(t) - 1) = t + ln(1 - exp(-t)); positive(exp(t) - 1); positive(1 - exp(-t))",
     "H @ d = -g; invertible(H)",
     "g.T @ d + 1/2*d.T @ H @ d = -1/2*g.T @ inv(H) @ g; invertible(H)",
+    "at(g.T @ u + 1/2*u.T @ H @ u, u, d) = 1/2*g.T @ d; invertible(H)",
+    "group(S @ A) @ group(inv(A) @ v) = S @ v; invertible(A)",
     "inv(2*A) = inv(A)/2; invertible(A); invertible(2*A)",
     "inv(A.T @ S @ A) @ A.T @ v = inv(A) @ inv(S) @ v"
     "; invertible(A); invertible(S); invertible(A.T @ S @ A)",

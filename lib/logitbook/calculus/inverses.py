@@ -7,6 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from .expression import (
+    At,
     Binary,
     Derivative,
     Entry,
@@ -62,7 +63,9 @@ def _transposed(matrix: Expr) -> Expr:
 def _words(e: Expr) -> list[Word]:
     """`e` multiplied out, as far as that may bring a matrix next to an inverse."""
     match e:
-        case Named(definition=inner) | Marked(inner) if inverted(inner):
+        case Named(definition=inner) if inverted(inner):
+            return _words(inner)
+        case Marked(inner):
             return _words(inner)
         case Negative(operand):
             return [word.times(Negative(UNIT)) for word in _words(operand)]
@@ -102,6 +105,23 @@ def _shortened(chain: tuple[Expr, ...], equal: Equal) -> tuple[Expr, ...]:
     return chain
 
 
+def _put_in(e: At) -> Expr | None:
+    """The body with the value written for the variable, unless a derivative has to come first."""
+    if any(
+        isinstance(part, Derivative | At) and e.variable in parts(part) for part in parts(e.body)
+    ):
+        return None
+
+    def written(part: Expr) -> Expr:
+        if e.variable not in parts(part):
+            return part
+        if isinstance(part, Named):
+            return written(part.definition)
+        return e.value if part == e.variable else rebuilt(part, written)
+
+    return written(e.body)
+
+
 def cancelled(e: Expr, equal: Equal) -> Expr:
     """`e` without any inverse that stands next to a matrix `equal` to the one inverted."""
     # Under a derivative, equal matrices may move differently.
@@ -109,6 +129,8 @@ def cancelled(e: Expr, equal: Equal) -> Expr:
         return e
     if isinstance(e, Named):
         return cancelled(e.definition, equal)
+    if isinstance(e, At) and inverted(e.value) and not e.value.free and (plain := _put_in(e)):
+        return cancelled(plain, equal)
     if not isinstance(e, MatMul):
         return rebuilt(e, lambda child: cancelled(child, equal))
     terms = [

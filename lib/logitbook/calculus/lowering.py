@@ -186,7 +186,9 @@ class Lowering:
                 k = anywhere(right.shape[0])
                 a = self.entry(left, (*at[:rows], k), scope)
                 b = self.entry(right, (k, *at[rows:]), scope)
-                if self._inverses and not self._multiply_inverses and inverted(e):
+                if not self._multiply_inverses and any(
+                    (a * b).has(known.letter) for known in self._inverses
+                ):
                     return sp.Dummy("product", real=True)
                 return a * b if k == 0 else total(a * b, k)
             case Transpose(operand):
