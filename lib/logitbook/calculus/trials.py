@@ -71,13 +71,17 @@ def _text(a: Any, digits: int = 6) -> str:
 
 
 def draw(v: Variable, lengths: tuple[int, ...], pool: Pool, rng: random.Random) -> Numbers:
-    allowed = {
-        Domain.POSITIVE: [abs(a) for a in pool if a],
-        Domain.NONZERO: [a for a in pool if a],
-        Domain.UNIT: [abs(a) / (1 + abs(a)) for a in pool if a],
-        Domain.BINARY: [Fraction(0), Fraction(1)],
-    }.get(v.domain, list(pool))
-    a = np.array(rng.choices(allowed, k=math.prod(lengths)), dtype=object).reshape(lengths)
+    def one() -> Fraction:
+        if v.domain == Domain.BINARY:
+            return Fraction(rng.randrange(2))
+        a = rng.choice(pool)
+        if v.domain in (Domain.POSITIVE, Domain.NONZERO, Domain.UNIT) and not a:
+            return one()
+        if v.domain == Domain.UNIT:
+            return abs(a) / (1 + abs(a))
+        return abs(a) if v.domain == Domain.POSITIVE else a
+
+    a = np.array([one() for _ in range(math.prod(lengths))], dtype=object).reshape(lengths)
     if v.domain == Domain.SYMMETRIC:
         a = np.where(np.tri(len(a), dtype=bool), a, a.T)
     if v.domain == Domain.SUMS_TO_ONE:
