@@ -88,8 +88,8 @@ export function createStore(model, family, notify) {
 
   return {
     state,
-    /** Replace the points, `{X, y}`, and refit. */
-    setPoints: (points) => change({ _points: points }),
+    /** Replace the points, `{X, y}`, and refit. Step 0 would not show the new fit, so leave it. */
+    setPoints: (points) => change({ _points: points, step: model.get("step") || -1 }),
     /** Change any of `start`, `line_search`, `ridge` and `options`, and refit. */
     configure: change,
     /** Keep a view's own state, any JSON, as `state.memory[name]`, and redraw. */
