@@ -17,6 +17,7 @@ LAYERS = {
     "widgets": 1,
     "classroom": 2,
     "publishing": 3,
+    "commands": 3,
     "cli": 4,
 }
 PARTS = sorted(path.stem for path in (LIB / "logitbook").glob("[a-z]*") if path.stem != "py")

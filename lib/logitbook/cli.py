@@ -9,6 +9,8 @@ import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
 
+from logitbook.commands import fit
+
 __all__ = ["main"]
 
 
@@ -74,6 +76,8 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("folder", type=Path, metavar="DIR", help="your edits there are kept")
     command.add_argument("--open", action="store_true", help="then start JupyterLab")
     command.set_defaults(run=notebooks)
+
+    fit.configure(commands.add_parser("fit", help="fit a logistic regression to your own file"))
     return top
 
 

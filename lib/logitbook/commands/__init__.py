@@ -1,0 +1,1 @@
+"""The bodies of the subcommands that are too long for cli.py."""
