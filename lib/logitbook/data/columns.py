@@ -29,7 +29,7 @@ class NotAFeature(ValueError):
 
 
 def holds_numbers(name: str, cells: "pd.Series[str]") -> bool:
-    """True for numbers and False for text. A mixture is refused, since either reading may be wrong."""
+    """True for numbers and False for text. A mixture is refused: either may be wrong."""
     distinct = cells.unique().tolist()
     words = [cell for cell in distinct if not is_number(cell)]
     if not words:

@@ -84,6 +84,11 @@ class _Reading:
         (self.target,) = spelt([target])
         self.named, self.categorical = features is not None, spelt(_words(categorical))
         others = [name for name in table.names if name != self.target]
+        used = {name for j, name in enumerate(table.names) if any(table.cells[j])}
+        vacant = [name for name in others if name not in used]
+        if features is None and vacant:
+            others = [name for name in others if name not in vacant]
+            self.notes.append(f"Left out {listed(vacant)}, with no values.")
         if features is None and "" in others:
             raise ValueError(
                 f"Column {table.names.index('') + 1} has values but no name; it may be an "
@@ -210,9 +215,9 @@ class _Reading:
             values = pd.to_numeric(cells, errors="coerce")
             values = numbers[name] if values.isna().any() or (numbers[name] % 1).any() else values
             alone = len(self.features) == 1
-            columns.require_quantity(name, cells, values.to_numpy(dtype=float), alone=alone)
+            columns.require_quantity(name, cells, np.asarray(values, np.float64), alone=alone)
         column = numbers[name].loc[self.kept]
-        if caution := columns.caution(name, column.to_numpy()):
+        if caution := columns.caution(name, np.asarray(column, np.float64)):
             self.notes.append(caution)
         return column.to_frame()
 

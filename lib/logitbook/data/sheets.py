@@ -64,7 +64,7 @@ def _too_big(fact: str) -> ValueError:
     return ValueError(f"The file {fact}, which is the limit. Save only the part that you need.")
 
 
-def _kept(rows: Iterable[Row], room: int = MAX_CELLS) -> list[Row]:
+def _kept(rows: Iterable[Row], room: int) -> list[Row]:
     kept = []
     for row in rows:
         room -= len(row.cells) or 1
@@ -102,7 +102,7 @@ def _delimited(text: str, separator: str | None) -> Sheet:
         raise ValueError(f"--separator must be one character, or 'tab'; it is {separator!r}.")
     # Strict parsing catches a quote that swallows rows, but would also refuse a space after one.
     text = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|$)', '"', text)
-    return Sheet(_kept(_records(text, separator, strict=True)), separator=separator)
+    return Sheet(_kept(_records(text, separator, strict=True), MAX_CELLS), separator=separator)
 
 
 def _records(text: str, separator: str, *, strict: bool) -> Iterator[Row]:

@@ -152,7 +152,9 @@ def _header(rows: list[Row], expect: str | None, line: int | None) -> int:
     else:
         # The header of a column of row labels is often blank.
         at = next(k for k, n in enumerate(counts) if n + (n > 1 and not rows[k].cells[0]) >= usual)
-    if all(NUMERAL.fullmatch(cell) for cell in _filled(rows[at])):
+    numeric = [bool(NUMERAL.fullmatch(cell)) for cell in _filled(rows[at])]
+    # With no header at all, `expect` may be one of the values.
+    if all(numeric) or (any(numeric) and len(holding) > 2):
         raise ValueError(
             f"Line {rows[at].line} holds numbers, not names. Add a header that names the columns, "
             "or give its line with --header."
@@ -172,7 +174,8 @@ def _without_footer(body: list[Row], head: Row, *, padded: bool) -> tuple[list[R
         apart = end > 1 and row.line > body[end - 2].line + 1
         short = not padded and len(row.cells) < len(head.cells)
         words = not any(NUMERAL.fullmatch(cell) for cell in row.cells)
-        if not (total or REMARK.match(label) or (short and words and (apart or not row.cells[1:]))):
+        phrase = len(row.cells) == 1 and (" " in label or len(label) > 12)
+        if not (total or REMARK.match(label) or (short and words and (apart or phrase))):
             break
         end -= 1
     aside = [k >= end or bool(SUBTOTAL.fullmatch(label)) for k, label in enumerate(labels)]

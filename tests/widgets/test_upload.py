@@ -1,0 +1,46 @@
+"""The upload form, driven through the traits that the browser sets."""
+
+from datetime import UTC, datetime
+
+import pytest
+from bs4 import BeautifulSoup
+
+from logitbook import fit
+from logitbook.widgets import UploadWidget
+
+TEXT = "<script>x</script>,id,y\n0,1,0\n1,2,1\n2,3,0\n3,4,1\n"
+
+
+def upload(widget, content):
+    file = {"name": "<i>.csv", "type": "", "size": len(content), "content": memoryview(content)}
+    widget._file.value = ({**file, "last_modified": datetime.now(UTC)},)
+
+
+def shown(widget):
+    page = BeautifulSoup(widget._report.value, "html.parser")
+    assert page.select("script, i") == []
+    return page.text
+
+
+def test_from_a_file_to_a_fit_by_way_of_two_refusals():
+    widget = UploadWidget()
+    upload(widget, TEXT.encode("utf-16"))
+    assert "--encoding" in shown(widget)
+    widget._options["encoding"].value = "utf-16"
+    assert "Read <i>.csv" in shown(widget)
+    widget._target.value = "y"
+    assert "identifier" in shown(widget)
+    assert widget.result is None
+    widget._features.value = ["<script>x</script>"]
+    assert widget.result.coef == pytest.approx(fit([0, 1, 2, 3], [0, 1, 0, 1]).coef)
+    assert "<script>x</script>" in shown(widget)
+
+    upload(widget, b"")
+    assert "empty" in shown(widget)
+    assert (widget.data, widget.result, widget._target.options) == (None, None, ())
+
+
+def test_a_page_with_no_kernel_gets_a_sentence():
+    bundle = UploadWidget()._repr_mimebundle_()
+    assert "In Jupyter" in bundle["text/html"]
+    assert "application/vnd.jupyter.widget-view+json" in bundle
