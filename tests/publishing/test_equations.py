@@ -23,6 +23,8 @@ SECOND = r"""# Two
 
 <div class="derivation" id="eq-2-1">(2.1) by (1.1) <span class="math">\(g (3.1)\)</span></div>
 
+<div class="derivation">unnumbered, by (2.1)</div>
+
 $$
 \begin{align} c &= d \tag{2.2} \\ e &= f \tag{2.3} \end{align}
 $$
@@ -50,7 +52,7 @@ def test_citations_and_nothing_else_become_links(pages):
 
 
 def test_a_derivation_links_its_reasons_but_not_its_own_number(pages):
-    assert links(pages[1]) == [("(1.1)", "index.html#eq-1-1")]
+    assert links(pages[1]) == [("(1.1)", "index.html#eq-1-1"), ("(2.1)", "#eq-2-1")]
 
 
 def test_each_number_has_one_anchor(pages):

@@ -98,7 +98,8 @@ def link_citations(app: Sphinx, doctree: nodes.document, page: str) -> None:
 
     # The reasons beside a derivation's steps cite equations too, but arrive as HTML.
     for raw in doctree.findall(nodes.raw):
-        if own := DERIVATION.search(raw.astext()):
+        if 'class="derivation"' in raw.astext():
+            own = [".".join(parts) for parts in DERIVATION.findall(raw.astext())]
             soup = BeautifulSoup(raw.astext(), "html.parser")
             for string in soup.find_all(string=CITATION):
                 if string.parent and string.parent.css.closest(NOT_PROSE_HTML):
@@ -108,7 +109,7 @@ def link_citations(app: Sphinx, doctree: nodes.document, page: str) -> None:
                 for number, after in zip(pieces[1::2], pieces[2::2], strict=True):
                     tag = soup.new_tag("a", href=address(number, raw), string=f"({number})")
                     tag["class"] = "equation-link"
-                    parts += [tag.text if number == ".".join(own.groups()) else tag, after]
+                    parts += [tag.text if number in own else tag, after]
                 string.replace_with(*parts)
             raw[:] = [nodes.Text(str(soup))]
 
