@@ -8,7 +8,7 @@ from scipy.optimize import linprog
 
 from logitbook import fit
 from logitbook.data import gentoo, penguins
-from logitbook.solver import Existence, existence, logistic, newton
+from logitbook.solver import Existence, existence, logistic, newton, routes
 
 pytestmark = pytest.mark.filterwarnings("ignore::logitbook.solver.FitWarning")
 
@@ -46,6 +46,13 @@ def test_verdicts_match_the_linear_programme(seed, N, K, dummies):
 def test_a_hair_decides(centre, gap, status):
     x = centre + np.array([-3, -2, -1, -gap, gap, 1, 2, 3])
     assert fit(x, [0, 0, 0, 0, 1, 1, 1, 1]).status == status
+
+
+@pytest.mark.parametrize("steps", [4, 5, 6, 7, 8])
+def test_rows_are_not_called_tied_by_a_run_that_was_cut_short(steps, monkeypatch):
+    monkeypatch.setattr(routes, "STEPS_PER_ROUND", steps)
+    X = np.random.default_rng(0).normal(size=(200, 3))
+    assert fit(X, X.sum(axis=1) > 0).status == "complete_separation"
 
 
 def test_a_tie_but_for_round_off_is_a_tie():

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from unittest import mock
 
 import autograd
 import autograd.numpy as anp
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 
 from logitbook import fit
 from logitbook.data import blobs, gentoo, penguins
-from logitbook.solver import FitWarning, fitting, logistic, newton
+from logitbook.solver import FitWarning, fitting, logistic, newton, routes
 
 pytestmark = pytest.mark.filterwarnings("error")
 quick = settings(derandomize=True, deadline=None, max_examples=25)
@@ -73,7 +74,8 @@ def test_separable_penguins_are_not_converged():
 
 
 def test_running_out_of_steps_is_reported(monkeypatch):
-    monkeypatch.setattr(fitting, "STEPS_PER_ROUND", 1)
+    monkeypatch.setattr(routes, "DIRECT_STEPS", 1)
+    monkeypatch.setattr(routes, "STEPS_PER_ROUND", 1)
     with pytest.warns(FitWarning, match="max_steps"):
         assert fit(PENGUINS.X, PENGUINS.y).stderr is None
 
@@ -106,6 +108,17 @@ def test_a_far_point_on_the_right_side_changes_nothing(far):
     r, plain = fit(np.r_[data.X, [far]], np.r_[data.y, 1]), fit(data.X, data.y)
     assert r.coef == pytest.approx(plain.coef, abs=1e-5)
     assert r.stderr == pytest.approx(plain.stderr, rel=1e-4)
+
+
+@quick
+@given(overlapping)
+def test_both_routes_take_the_same_steps(data):
+    with mock.patch.object(fitting, "careful", side_effect=AssertionError):
+        direct = fit(data.X, data.y)
+    with mock.patch.object(fitting, "direct", return_value=None):
+        careful = fit(data.X, data.y)
+    assert direct.trace.path == pytest.approx(careful.trace.path, abs=1e-10)
+    assert direct.stderr == pytest.approx(careful.stderr, rel=1e-10)
 
 
 @quick

@@ -26,6 +26,10 @@ def convergence(problem: Problem, trace: Trace) -> str:
     return text
 
 
+def sampled(stride: int) -> str:
+    return f"The search began from a fit to one row in {stride}."
+
+
 def dependence(problem: Problem, basis: Basis) -> str:
     facts = []
     for j, parts in basis.dependent.items():
@@ -46,18 +50,19 @@ def dependence(problem: Problem, basis: Basis) -> str:
     )
 
 
-def separation(problem: Problem, separated: NDArray[np.bool_], v: Array) -> str:
+def separation(problem: Problem, X: Array, separated: NDArray[np.bool_], v: Array) -> str:
     """Explain that moving along v raises the margins of the `separated` rows and no others."""
-    if problem.intercept and np.ptp(problem.y) == 0:
+    if problem.intercept and np.ptp(problem.sign) == 0:
+        label = problem.classes[int(problem.sign[0] > 0)]
         return (
-            f"Every row has the label {problem.classes[int(problem.y[0])]!r}, so the intercept "
-            "runs off to infinity. A fit needs rows of both classes."
+            f"Every row has the label {label!r}, so the intercept runs off to infinity. "
+            "A fit needs rows of both classes."
         )
-    alone = _columns_that_separate_alone(problem, strictly=bool(separated.all()))
+    alone = _columns_that_separate_alone(problem, X, strictly=bool(separated.all()))
     if alone and np.array_equal(np.any(list(alone.values()), axis=0), separated):
         culprit = f"{'Column' if len(alone) == 1 else 'Each of'} {_listed(problem, alone)}"
     else:
-        spread = np.ptp(problem.X, axis=0) if problem.intercept else column_sizes(problem.X)
+        spread = np.ptp(X, axis=0) if problem.intercept else column_sizes(X)
         effect = np.abs(v) * spread
         columns = np.flatnonzero(effect > 1e-8 * effect.max()).tolist()
         culprit = f"A combination of {_listed(problem, columns)}"
@@ -74,13 +79,15 @@ def separation(problem: Problem, separated: NDArray[np.bool_], v: Array) -> str:
     )
 
 
-def _columns_that_separate_alone(problem: Problem, strictly: bool) -> dict[int, NDArray[np.bool_]]:
+def _columns_that_separate_alone(
+    problem: Problem, X: Array, strictly: bool
+) -> dict[int, NDArray[np.bool_]]:
     """Each column in which a threshold splits the classes, with the rows not on that threshold."""
     found = {}
     for j in range(problem.intercept, len(problem.names)):
-        for x in (problem.X[:, j], -problem.X[:, j]):
-            top = x[problem.y == 0].max(initial=-np.inf)
-            bottom = x[problem.y == 1].min(initial=np.inf)
+        for x in (X[:, j], -X[:, j]):
+            top = x[problem.sign < 0].max(initial=-np.inf)
+            bottom = x[problem.sign > 0].min(initial=np.inf)
             threshold = (top + bottom) / 2 if problem.intercept else 0.0
             rows = x != threshold
             if top <= threshold <= bottom and (rows.all() if strictly else rows.any()):

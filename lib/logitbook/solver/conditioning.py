@@ -3,11 +3,14 @@
 Newton's method is affine invariant, so this alters its iterates only by sparing them round-off.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from logitbook.solver.existence import NEGLIGIBLE, column_sizes
+from logitbook.solver.blocks import Blocks
+from logitbook.solver.existence import NEGLIGIBLE
+from logitbook.solver.inputs import Problem
 from logitbook.solver.trace import Array, Iterate
 
 
@@ -21,11 +24,19 @@ class Basis:
     """For each column left out, the earlier columns of which it is a combination."""
 
 
-def column_basis(X: Array) -> Basis:
+def triangle(blocks: Iterable[Array]) -> Array:
+    """The R in the QR factorisation of these blocks, were they stacked."""
+    stacked = np.vstack([np.linalg.qr(block, mode="r") for block in blocks])
+    return np.asarray(np.linalg.qr(stacked, mode="r"), dtype=float)
+
+
+def column_basis(problem: Problem) -> Basis:
     """Keep each column, from the left, unless the ones already kept make it up to round-off."""
-    D = X.shape[1]
-    size = column_sizes(X)
-    R = np.linalg.qr(X / size, mode="r")  # The same dependencies as X, in at most D rows.
+    D = len(problem.names)
+    if problem.ridge:  # It picks one minimum out of a trough, so no column is redundant.
+        return Basis(list(range(D)), np.eye(D), {})
+    size = np.where(problem.sizes > 0, problem.sizes, 1)
+    R = triangle(X / size for _, X in problem.blocks())  # X's dependencies, in at most D rows.
     length = np.linalg.norm(R, axis=0)
     size = size * np.where(length > 0, length, 1)
     R = R / np.where(length > 0, length, 1)
@@ -51,9 +62,17 @@ def column_basis(X: Array) -> Basis:
 class Coordinates:
     """Features Z and weights u that give the same logits: Zu = Xw for w = Tu and for u = Sw."""
 
-    Z: Array
+    problem: Problem
+    columns: list[int]
+    centre: Array
+    whitener: Array
     T: Array
     S: Array
+
+    def blocks(self) -> Blocks:
+        """Z in blocks of rows."""
+        for rows, X in self.problem.blocks():
+            yield rows, (X[:, self.columns] - self.centre) @ self.whitener
 
     def restored(self, iterate: Iterate) -> Iterate:
         """An iterate in u, as an iterate in w."""
@@ -64,21 +83,21 @@ class Coordinates:
         )
 
 
-def whitened(X: Array, basis: Basis, r: Array, penalty: Array, intercept: bool) -> Coordinates:
+def whitened(problem: Problem, basis: Basis, r: Array) -> Coordinates:
     """Coordinates in which the Hessian Xᵀdiag(r)X + diag(penalty) is the identity."""
-    centred = X[:, basis.columns]
-    D = centred.shape[1]
+    columns, D = basis.columns, len(basis.columns)
     centre = np.zeros((D, D))
-    if intercept:
+    if problem.intercept:
         # Subtracting first keeps the digits of a column such as a timestamp.
-        centre[0, 1:] = (r / r.sum()) @ centred[:, 1:]
-        centred -= centre[0]
+        total = np.sum([r[rows] @ X for rows, X in problem.blocks()], axis=0)
+        centre[0, 1:] = total[columns[1:]] / total[0]
+    mean = centre.sum(axis=0)
 
     # QR works on the Hessian's square root, whose condition number is the square root of H's.
-    R = np.linalg.qr(centred * np.sqrt(r)[:, None], mode="r")
-    if penalty.any():
-        R = np.linalg.qr(np.vstack([R, np.diag(np.sqrt(penalty))]), mode="r")
-    inverse = np.linalg.inv(R)
-    T = np.zeros((X.shape[1], D))
-    T[basis.columns] = (np.eye(D) - centre) @ inverse
-    return Coordinates(centred @ inverse, T, R @ (np.eye(D) + centre) @ basis.C)
+    R = triangle((X[:, columns] - mean) * np.sqrt(r[rows, None]) for rows, X in problem.blocks())
+    if problem.ridge:
+        R = triangle([R, np.diag(np.sqrt(problem.penalty))])
+    inverse = np.asarray(np.linalg.inv(R), dtype=float)
+    T = np.zeros((len(problem.names), D))
+    T[columns] = (np.eye(D) - centre) @ inverse
+    return Coordinates(problem, columns, mean, inverse, T, R @ (np.eye(D) + centre) @ basis.C)

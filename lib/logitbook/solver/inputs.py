@@ -1,13 +1,14 @@
 """Turn what a user hands to `fit` into arrays, or say exactly what is wrong with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from logitbook.solver.existence import column_sizes
+from logitbook.solver.blocks import Blocks, Features
+from logitbook.solver.step import finite
 from logitbook.solver.trace import Array
 
 MAX_COLUMNS = 1000
@@ -18,17 +19,38 @@ MAX_MAGNITUDE = 1e100
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """A checked problem, less its rows of weight zero. X includes any ones column."""
+    """A checked problem, less its rows of weight zero."""
 
-    X: Array
-    y: Array
+    features: Features
+    sizes: Array
+    """The largest magnitude in each column of X, any ones column included."""
+    sign: Array
+    """2y − 1."""
     weights: Array
+    weighted: bool
     ridge: float
-    start: Array
+    start: Array | None
     intercept: bool
     names: tuple[str, ...]
     named: bool
     classes: tuple[Any, Any]
+
+    @property
+    def penalty(self) -> Array:
+        """The ridge on each weight."""
+        return np.where(np.arange(len(self.names)) < self.intercept, 0.0, self.ridge)
+
+    def with_ones(self, features: Array) -> Array:
+        """Rows of X, from the same rows of the features."""
+        if not self.intercept:
+            return features
+        X = np.ones((len(features), len(self.names)), order="F")
+        X[:, 1:] = features
+        return X
+
+    def blocks(self) -> Blocks:
+        """X in blocks of rows, any ones column included."""
+        return ((rows, self.with_ones(block)) for rows, block in self.features.blocks())
 
 
 def checked_problem(
@@ -40,7 +62,7 @@ def checked_problem(
     start: ArrayLike | None,
 ) -> Problem:
     given_names = column_names(X)
-    features = feature_matrix(X)
+    features = _features(X)
     N, K = features.shape
     D = K + bool(intercept)
     if N == 0 or D == 0:
@@ -48,8 +70,11 @@ def checked_problem(
     if K > MAX_COLUMNS:
         raise ValueError(f"X has {K} columns, and the limit is {MAX_COLUMNS}.")
     names = given_names or tuple(f"x{j + 1}" for j in range(K))
-    for name, size in zip(names, column_sizes(features), strict=True):
-        if not 1 / MAX_MAGNITUDE <= size <= MAX_MAGNITUDE:
+    sizes = features.sizes()
+    if not finite(sizes):
+        feature_matrix(X)  # Raises, and says where.
+    for name, size in zip(names, sizes.tolist(), strict=True):
+        if size and not 1 / MAX_MAGNITUDE <= size <= MAX_MAGNITUDE:
             raise ValueError(
                 f"The largest value in column {name!r} has size {size:.3g}, outside the range "
                 f"{1 / MAX_MAGNITUDE:g} to {MAX_MAGNITUDE:g}. Change its unit."
@@ -57,20 +82,32 @@ def checked_problem(
 
     _require_same_order(X, y, "y")
     _require_same_order(X, weights, "weights")
-    labels, classes = _labels(y, N)
-    counts = np.ones(N) if weights is None else _counts(weights, N)
+    sign, classes = _signs(y, N)
+    counts = np.broadcast_to(1.0, N) if weights is None else _counts(weights, N)
     penalty = _numbers(_array(ridge, "ridge"), "ridge")
-    if penalty.ndim or not 0 <= penalty <= MAX_MAGNITUDE:
+    if penalty.ndim or not 0 <= float(penalty) <= MAX_MAGNITUDE:
         raise ValueError(f"ridge must be one number from 0 to {MAX_MAGNITUDE:g}, not {ridge!r}.")
     expected = f"the model has {D} coefficients" + (", intercept first" if intercept else "")
-    w = np.zeros(D) if start is None else _numbers(_vector(start, "start", D, expected), "start")
+    w = None if start is None else _numbers(_vector(start, "start", D, expected), "start")
 
-    if not counts.all():
-        features, labels, counts = (array[counts > 0] for array in (features, labels, counts))
+    if weights is not None and not counts.all():
+        kept = np.flatnonzero(counts)
+        features = replace(features, shape=(len(kept), K), kept=kept)
+        sizes, sign, counts = features.sizes(), sign[kept], counts[kept]
     if intercept:
-        features, names = np.column_stack([np.ones(len(labels)), features]), ("intercept", *names)
+        sizes, names = np.concatenate([[1.0], sizes]), ("intercept", *names)
     return Problem(
-        features, labels, counts, float(penalty), w, intercept, names, bool(given_names), classes
+        features=features,
+        sizes=sizes,
+        sign=sign,
+        weighted=weights is not None,
+        weights=counts,
+        ridge=float(penalty),
+        start=w,
+        intercept=bool(intercept),
+        names=names,
+        named=bool(given_names),
+        classes=classes,
     )
 
 
@@ -88,6 +125,19 @@ def feature_matrix(X: ArrayLike) -> Array:
     if array.ndim not in (1, 2):
         raise ValueError(f"X must be a table with one row per sample; its shape is {array.shape}.")
     return _numbers(array[:, None] if array.ndim == 1 else array, "X", column_names(X))
+
+
+def _features(X: Any) -> Features:
+    """X where it lies if it holds numbers already, and otherwise converted."""
+    if hasattr(X, "columns") and hasattr(X, "items"):
+        # As one array, a DataFrame that mixes booleans and floats would become Python objects.
+        columns = [np.asarray(column) for _, column in X.items()]
+        if columns and all(column.dtype.kind in "biuf" for column in columns):
+            return Features(columns, X.shape)
+    array = _array(X, "X")
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        array = feature_matrix(X)
+    return Features(array, (len(array), array.shape[1]))
 
 
 def _array(values: ArrayLike, name: str) -> NDArray[Any]:
@@ -113,11 +163,11 @@ def _vector(values: ArrayLike, name: str, length: int, expected: str) -> NDArray
 def _numbers(array: NDArray[Any], name: str, columns: tuple[str, ...] = ()) -> Array:
     if array.dtype.kind not in "biufO":
         raise ValueError(f"{name} must hold real numbers, not {array.dtype}.")
-    if array.dtype.kind == "O":
-        numbers = np.array([_number(value) for value in array.flat]).reshape(array.shape)
-    else:
+    try:
         numbers = np.asarray(array, dtype=float)
-    if not np.isfinite(numbers).all():
+    except (TypeError, ValueError, OverflowError):  # Go through them one by one, to say where.
+        numbers = np.array([_number(value) for value in array.flat]).reshape(array.shape)
+    if not finite(numbers):
         at = tuple(int(i) for i in np.argwhere(~np.isfinite(numbers))[0])
         place = f"{name}{list(at) or ''}"
         if len(at) == 2:
@@ -148,8 +198,8 @@ def _counts(weights: ArrayLike, N: int) -> Array:
     return counts
 
 
-def _labels(y: ArrayLike, N: int) -> tuple[Array, tuple[Any, Any]]:
-    """y as 0s and 1s, and the two labels that these stand for, in sort order."""
+def _signs(y: ArrayLike, N: int) -> tuple[Array, tuple[Any, Any]]:
+    """y as −1s and 1s, and the two labels that these stand for, in sort order."""
     values = _vector(y, "y", N, f"X has {N} rows")
     if values.dtype.kind == "O" and any(isinstance(value, str) for value in values):
         for n, value in enumerate(values):
@@ -158,6 +208,12 @@ def _labels(y: ArrayLike, N: int) -> tuple[Array, tuple[Any, Any]]:
     else:
         _numbers(values, "y")
 
+    ends = values[[values.argmin(), values.argmax()]]
+    classes, is_one = ends.tolist(), values == ends[1:]
+    if classes[0] != classes[1] and (is_one | (values == ends[:1])).all():
+        return 2.0 * is_one - 1, (classes[0], classes[1])
+
+    # Sorting is slow, so it is left for labels that are not of two classes.
     distinct, firsts, counts = np.unique(values, return_index=True, return_counts=True)
     classes = distinct.tolist()
     if len(classes) > 2:
@@ -166,11 +222,9 @@ def _labels(y: ArrayLike, N: int) -> tuple[Array, tuple[Any, Any]]:
             f"y must have two classes but has {len(classes)}: besides {classes[first]!r} and "
             f"{classes[second]!r}, y[{firsts[odd]}] is {classes[odd]!r}."
         )
-    if len(classes) == 1:
-        if not (isinstance(classes[0], Real) and classes[0] in (0, 1)):
-            raise ValueError(f"y has only one class, {classes[0]!r}. A fit needs both.")
-        classes = [0, 1]
-    return (values == classes[1]).astype(float), (classes[0], classes[1])
+    if not (isinstance(classes[0], Real) and classes[0] in (0, 1)):
+        raise ValueError(f"y has only one class, {classes[0]!r}. A fit needs both.")
+    return np.full(N, 2.0 * float(classes[0]) - 1), (0, 1)
 
 
 def _require_same_order(X: object, other: object, name: str) -> None:

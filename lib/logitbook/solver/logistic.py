@@ -17,6 +17,17 @@ def sigmoid(z: ArrayLike) -> Array:
     return p
 
 
+def row_terms(z: Array, sign: Array) -> tuple[Array, Array, Array]:
+    """Each row's loss ℓ, residual p − y and curvature r, from its score and its sign 2y − 1."""
+    m = sign * z  # The margin: positive where the label is predicted.
+    e = np.exp(-np.abs(m))  # At most 1, so nothing below can overflow.
+    total = 1 + e
+    loss = np.log1p(e) - np.minimum(m, 0)
+    residual = -sign * np.maximum(e, m < 0) / total  # p − y: σ(−m) has e on top, or 1 if m < 0
+    r = e / (total * total)  # p(1 − p), without rounding 1 − p to zero
+    return loss, residual, r
+
+
 def logistic(
     X: ArrayLike, y: ArrayLike, *, weights: ArrayLike | None = None, ridge: ArrayLike = 0.0
 ) -> Objective:
@@ -44,11 +55,7 @@ def logistic(
         L, g, H = (penalty * w) @ w / 2, penalty * w, np.diag(penalty)
         for first in range(0, N, size):
             rows = slice(first, first + size)
-            m = sign[rows] * (X[rows] @ w)  # The margin: positive where the label is predicted.
-            e = np.exp(-np.abs(m))  # At most 1, so nothing below can overflow.
-            loss = np.log1p(e) + np.maximum(-m, 0)
-            residual = -sign[rows] * np.where(m >= 0, e, 1.0) / (1 + e)  # p − y
-            r = e / (1 + e) ** 2  # p(1 − p), without rounding 1 − p to zero
+            loss, residual, r = row_terms(X[rows] @ w, sign[rows])
             B = X[rows] * np.sqrt(count[rows] * r)[:, None]
             L += count[rows] @ loss
             g += X[rows].T @ (count[rows] * residual)

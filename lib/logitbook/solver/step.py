@@ -1,5 +1,7 @@
 """The two decisions in one Newton step: which way to go, and how far."""
 
+import math
+
 import numpy as np
 
 from logitbook.solver.trace import Array, Objective, Stop
@@ -13,7 +15,13 @@ ROUND_OFF = 1e-13
 
 
 def finite(*values: float | Array) -> bool:
-    return all(np.isfinite(value).all() for value in values)
+    for value in values:
+        if isinstance(value, np.ndarray):
+            if np.count_nonzero(np.isfinite(value)) < value.size:  # Quicker than .all() if small.
+                return False
+        elif not math.isfinite(value):
+            return False
+    return True
 
 
 def curvatures(H: Array) -> tuple[Array, Array]:
@@ -21,9 +29,10 @@ def curvatures(H: Array) -> tuple[Array, Array]:
 
     H is first scaled to a unit diagonal, so that c does not depend on the features' units.
     """
-    s = np.sqrt(np.abs(np.diag(H)))
+    s = np.sqrt(np.abs(H.diagonal()))
     s[s < 1e-150] = 1.0  # Nothing to scale by, and the product of two such would underflow.
-    c, V = np.linalg.eigh(np.nan_to_num(H / np.outer(s, s)))
+    scaled = H / (s[:, None] * s)
+    c, V = np.linalg.eigh(scaled if finite(scaled) else np.nan_to_num(scaled))
     return c, V / s[:, None]
 
 
@@ -38,19 +47,21 @@ def newton_step(
     """
     c, V = curvatures(H)
     slope = V.T @ g
-    flat = np.abs(c) < FLAT
-    slope[flat & (np.abs(slope) <= tolerance)] = 0.0
-    if not downhill and slope[flat].any():
-        return np.zeros(len(g)), 0.0, Stop.SINGULAR
+    size = np.abs(c)
+    flat = size < FLAT
+    if np.count_nonzero(flat):
+        slope[flat & (np.abs(slope) <= tolerance)] = 0.0
+        if not downhill and slope[flat].any():
+            return np.zeros(len(g)), 0.0, Stop.SINGULAR
+        size[flat] = FLAT
 
-    size = np.maximum(np.abs(c), FLAT)
     d = -V @ (slope / (size if downhill else np.copysign(size, c)))
-    decrement = float(np.sqrt(np.sum(slope**2 / size)))
+    decrement = math.sqrt(slope @ (slope / size))
     if not finite(d, decrement):
         return np.zeros(len(g)), 0.0, Stop.OVERFLOW
     if decrement > tolerance:
         return d, decrement, None
-    return d, decrement, Stop.NOT_A_MINIMUM if np.any(c < -1e-8) else Stop.SMALL_DECREMENT
+    return d, decrement, Stop.NOT_A_MINIMUM if (c < -1e-8).any() else Stop.SMALL_DECREMENT
 
 
 def step_length(

@@ -15,7 +15,7 @@ Objective = Callable[[Array], tuple[float, Array, Array]]
 def read_only(array: Array) -> Array:
     """A copy that cannot be changed in place."""
     copy = np.array(array, dtype=np.float64)
-    copy.flags.writeable = False
+    copy.setflags(write=False)
     return copy
 
 
