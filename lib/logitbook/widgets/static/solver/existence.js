@@ -3,7 +3,8 @@
 import { combination, dot, norm, svd, zeros } from "./algebra.js";
 import { curvatures } from "./step.js";
 
-const [NEGLIGIBLE, RESOLVED] = [1e-13, 1e-10];
+const NEGLIGIBLE = 1e-13;
+export const RESOLVED = 1e-10;
 
 const divided = (row, scale) => row.map((value, j) => value / scale[j]);
 
@@ -19,7 +20,7 @@ export function nullSpace(A, D) {
 }
 
 /** How many rows some direction puts strictly on their own side, leaving the rest at zero. */
-function separated(A, w) {
+export function separated(A, w) {
   const D = w.length;
   const m = A.map((row) => dot(row, w));
   const tied = A.map(() => false);
