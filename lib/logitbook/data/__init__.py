@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from logitbook.data.dataset import Dataset
-from logitbook.data.examples import blobs, gentoo, penguins, tiny
+from logitbook.data.examples import blobs, gentoo, penguins, species, tiny
 
 if TYPE_CHECKING:
     from logitbook.data.own import read_data
 
-__all__ = ["Dataset", "blobs", "gentoo", "penguins", "read_data", "tiny"]
+__all__ = ["Dataset", "blobs", "gentoo", "penguins", "read_data", "species", "tiny"]
 
 
 def __getattr__(name: str) -> object:

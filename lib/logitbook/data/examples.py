@@ -18,6 +18,14 @@ def gentoo() -> Dataset:
     return _palmer("species", "Gentoo", classes=("Adélie or Chinstrap", "Gentoo"))
 
 
+def species() -> Dataset:
+    """The three species of 342 penguins, from bill length and depth. No line cuts one off."""
+    rows = _palmer_rows("bill_length_mm", "bill_depth_mm")
+    X = np.array([(float(row["bill_length_mm"]), float(row["bill_depth_mm"])) for row in rows])
+    y = np.array([("Adelie", "Chinstrap", "Gentoo").index(row["species"]) for row in rows])
+    return Dataset(X, y, ("bill length (mm)", "bill depth (mm)"), ("Adélie", "Chinstrap", "Gentoo"))
+
+
 def blobs(n: int = 40, *, distance: float = 2.0, seed: int = 0) -> Dataset:
     """Two round Gaussian clouds of unit spread, their centres `distance` apart on the diagonal."""
     if n < 0:
@@ -38,13 +46,13 @@ def tiny() -> Dataset:
     return Dataset(X, np.array([0, 0, 0, 1, 1, 1]))
 
 
-def _palmer(target: str, positive: str, classes: tuple[str, str]) -> Dataset:
+def _palmer_rows(*needed: str) -> list[dict[str, str]]:
     text = files("logitbook.data").joinpath("penguins.csv").read_text(encoding="utf-8")
-    rows = [
-        row
-        for row in csv.DictReader(text.splitlines())
-        if "NA" not in (row["bill_depth_mm"], row["body_mass_g"], row[target])
-    ]
+    return [row for row in csv.DictReader(text.splitlines()) if "NA" not in map(row.get, needed)]
+
+
+def _palmer(target: str, positive: str, classes: tuple[str, str]) -> Dataset:
+    rows = _palmer_rows("bill_depth_mm", "body_mass_g", target)
     X = np.array([(float(row["bill_depth_mm"]), float(row["body_mass_g"]) / 1000) for row in rows])
     y = np.array([row[target] == positive for row in rows], dtype=float)
     return Dataset(X, y, ("bill depth (mm)", "body mass (kg)"), classes)

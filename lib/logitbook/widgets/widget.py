@@ -70,7 +70,7 @@ class NewtonWidget(anywidget.AnyWidget):
     ) -> None:
         self._family = family or Logistic()
         self._solved: list[object] = []
-        source = _described(data)
+        source = _described(data, self._family)
         sentences = {**SHARED, **self._family.sentences}
         super().__init__(
             start=self._checked_start(start),
@@ -98,7 +98,7 @@ class NewtonWidget(anywidget.AnyWidget):
 
     @data.setter
     def data(self, data: Dataset) -> None:
-        source = _described(data)
+        source = _described(data, self._family)
         self._original = data
         with self.hold_sync(), self.hold_trait_notifications():
             self._source, self._points = source, {"X": source["X"], "y": source["y"]}
@@ -162,9 +162,15 @@ def _checked_ridge(ridge: float) -> float:
     return float(ridge)
 
 
-def _described(data: Dataset) -> dict[str, Any]:
+def _described(data: Dataset, family: Family) -> dict[str, Any]:
     if not isinstance(data, Dataset):
         raise ValueError("The data must be a Dataset: try logitbook.data.Dataset(X, y).")
+    if len(data.classes) != (classes := getattr(family, "classes", 2)):
+        other = "SoftmaxWidget" if classes == 2 else "NewtonWidget"
+        raise ValueError(
+            f"This widget takes {classes} classes, and the data have {len(data.classes)}. "
+            f"Try {other}(data)."
+        )
     if len(data) > MAX_POINTS:
         raise ValueError(
             f"A widget holds at most {MAX_POINTS} points, and these are {len(data)}. "

@@ -1,0 +1,77 @@
+// The twin of widgets/softmax.py and solver/softmax.py, which give the reasons.
+
+import { dot, zeros } from "../solver/algebra.js";
+import { nullSpace, RESOLVED, separated } from "../solver/existence.js";
+import { curvatures } from "../solver/step.js";
+
+const [K, D] = [3, 3];
+const PAIRS = [[0, 1], [0, 2], [1, 2]];
+
+/** The three classes' scores at a point. */
+const scores = (w, [x1, x2]) => [0, D, 2 * D].map((first) => w[first] + w[first + 1] * x1 + w[first + 2] * x2);
+
+function logProbabilities(z) {
+  const top = z.indexOf(Math.max(...z));
+  const rest = Math.log1p(Math.exp(z[(top + 1) % K] - z[top]) + Math.exp(z[(top + 2) % K] - z[top]));
+  return z.map((score) => score - z[top] - rest);
+}
+
+function objective({ X, y }, { ridge, options }) {
+  const penalty = zeros(K * D).map((_, i) => (i % D ? ridge : 0));
+  const free = (i) => !options.pin || i >= D;
+  return (w) => {
+    const g = w.map((value, i) => penalty[i] * value);
+    const H = penalty.map((value, i) => zeros(K * D).with(i, value));
+    let L = dot(g, w) / 2;
+    const blocks = PAIRS.map(() => new Float64Array(D * D));
+    X.forEach((point, n) => {
+      const [x, ln] = [[1, ...point], logProbabilities(scores(w, point))];
+      const p = ln.map(Math.exp);
+      L -= ln[y[n]];
+      for (let c = 0; c < K; c++) {
+        const residual = c === y[n] ? Math.expm1(ln[c]) : p[c];
+        for (let j = 0; j < D; j++) g[c * D + j] += residual * x[j];
+      }
+      PAIRS.forEach(([c, e], k) => {
+        for (let i = 0; i < D; i++) for (let j = 0; j < D; j++) blocks[k][i * D + j] += p[c] * p[e] * (x[i] * x[j]);
+      });
+    });
+    PAIRS.forEach(([c, e], k) =>
+      blocks[k].forEach((value, at) => {
+        for (const a of [c, e]) {
+          for (const b of [c, e]) H[a * D + Math.floor(at / D)][b * D + (at % D)] += a === b ? value : -value;
+        }
+      }),
+    );
+    const kept = (row) => row.map((value, j) => (free(j) ? value : 0));
+    return [L, kept(g), H.map((row, i) => (free(i) ? kept(row) : zeros(K * D)))];
+  };
+}
+
+function existence(X, y, trace) {
+  const best = trace.loss.lastIndexOf(Math.min(...trace.loss));
+  const [w, d] = [trace.w[best], trace.d[best]];
+  const A = X.flatMap((point, n) =>
+    [0, 1, 2]
+      .filter((c) => c !== y[n])
+      .map((c) => [1, 2].flatMap((e) => [1, ...point].map((value) => ((e === y[n]) - (e === c)) * value))),
+  );
+  const count = separated(A, w.slice(D).map((value, i) => value - w[i % D]));
+  if (count) return count === A.length ? "complete_separation" : "quasi_separation";
+
+  const modest = X.map((point) => scores(d, point)).every((u) => Math.max(...u) - Math.min(...u) < 0.5);
+  const solved = d.some(Boolean) || !trace.gradient[best].some(Boolean);
+  const rank = (K - 1) * D - nullSpace(A, (K - 1) * D).length;
+  const resolved = curvatures(trace.hessian[best])[0].filter((value) => value > RESOLVED).length >= rank;
+  return modest && solved && resolved ? "minimum" : "undecided";
+}
+
+function terrain({ X, y }, { ridge }, careful) {
+  if (new Set(y).size < K) return "missing_class";
+  if (ridge > 0) return careful.stop === "small_decrement" ? "trough" : "undecided";
+  const verdict = existence(X, y, careful);
+  if (verdict !== "minimum") return verdict;
+  return nullSpace(X.map((point) => [1, ...point]), D).length ? "collinear" : "trough";
+}
+
+export default { objective, terrain, scores };
