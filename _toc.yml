@@ -14,6 +14,8 @@ parts:
   - caption: Newton's method
     chapters:
       - file: book/07-newton
+      - file: book/08-existence
+      - file: book/09-failures
   - caption: Reference
     chapters:
       - file: book/notation
