@@ -53,22 +53,24 @@ def png(family: Family, run: Run, step: int) -> bytes:
     return picture.getvalue()
 
 
-def draw_panels(figure: Figure, run: Run, step: int, probability: Map, profile: Map) -> None:
+def draw_panels(
+    figure: Figure, run: Run, step: int, probability: Map, profile: Map, boundary: float = 0.0
+) -> None:
     """The three shared panels. `probability` takes scores, and `profile` rows of (w₁, w₂)."""
     grid = figure.add_gridspec(2, 2, width_ratios=(4, 3), height_ratios=(2, 1))
-    draw_data(figure.add_subplot(grid[:, 0]), run, step, probability)
+    draw_data(figure.add_subplot(grid[:, 0]), run, step, probability, boundary)
     draw_weights(figure.add_subplot(grid[0, 1]), run, step, profile)
     draw_loss(figure.add_subplot(grid[1, 1]), run, step)
 
 
-def draw_data(ax: Axes, run: Run, step: int, probability: Map) -> None:
+def draw_data(ax: Axes, run: Run, step: int, probability: Map, boundary: float = 0.0) -> None:
     ranges = frame(run.data)
     x1, x2 = np.meshgrid(*(np.linspace(low, high, 120) for low, high in ranges))
     for k, (w0, w1, w2) in enumerate(run.trace.path[: step + 1]):
         z = w0 + w1 * x1 + w2 * x2
-        if z.min() < 0 < z.max():
+        if z.min() < boundary < z.max():
             colour, width = STEPS(k / max(run.trace.steps, 1)), 2 if k == step else 0.7
-            ax.contour(x1, x2, z, [0], colors=[colour], linewidths=width)
+            ax.contour(x1, x2, z, [boundary], colors=[colour], linewidths=width)
     box = (x1.min(), x1.max(), x2.min(), x2.max())
     ax.imshow(probability(z), SHADE, vmin=0, vmax=1, alpha=0.24, origin="lower", extent=box)
     plot_points(ax, run.data, size=14 if len(run.data) > 150 else 36)

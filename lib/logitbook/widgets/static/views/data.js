@@ -89,7 +89,7 @@ export default function data(figure) {
       const line = (ends, attributes) => svg("path", { d: `M${ends.join("L")}`, ...attributes });
       earlier.replaceChildren(
         ...run.w.slice(0, Math.ceil(position)).flatMap((iterate, k) => {
-          const ends = levelLine(ramp(iterate), 0);
+          const ends = levelLine(ramp(iterate), score(0.5));
           return ends ? [line(ends, { class: "lb-earlier", style: `color:${stepColour(k, last)}` })] : [];
         }),
       );
@@ -98,7 +98,7 @@ export default function data(figure) {
       paintShade(now);
       const marks = [];
       // Where the three lines crowd together, the boundary alone says more.
-      const roomy = score(0.9) / now.slope > 18;
+      const roomy = (score(0.9) - score(0.5)) / now.slope > 18;
       for (const p of roomy ? [0.1, 0.9, 0.5] : [0.5]) {
         const ends = levelLine(now, score(p));
         if (!ends) continue;
@@ -106,7 +106,7 @@ export default function data(figure) {
         marks.push(line(ends, p === 0.5 ? boundary : { class: "lb-band" }), ...caption(ends, `p = ${p}`));
       }
       if (points.y.length && w.every((value) => value === 0)) {
-        marks.push(label(plot.left + 8, plot.top + 17, "w = 0, so p = 0.5 everywhere"));
+        marks.push(label(plot.left + 8, plot.top + 17, `w = 0, so p = ${+probability(0).toFixed(2)} everywhere`));
       }
       lines.replaceChildren(...marks);
     },
