@@ -56,6 +56,14 @@ def notebooks(options: argparse.Namespace) -> int:
                 return lab.wait()
 
 
+def check(options: argparse.Namespace) -> int:
+    from .calculus import checker
+
+    verdict = checker.check(sys.stdin.read() if options.claim == "-" else options.claim)
+    print(verdict)
+    return 0 if verdict else 1
+
+
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="logitbook",
@@ -78,6 +86,12 @@ def parser() -> argparse.ArgumentParser:
     command.set_defaults(run=notebooks)
 
     fit.configure(commands.add_parser("fit", help="fit a logistic regression to your own file"))
+
+    command = commands.add_parser("check", help="prove or refute a formula; exit 0 only if proved")
+    command.add_argument(
+        "claim", metavar="CLAIM", help='such as "grad(L) == X.T @ (p - y)", or - to read the input'
+    )
+    command.set_defaults(run=check)
     return top
 
 

@@ -13,7 +13,7 @@ def test_a_wrong_step_is_named_with_a_counterexample():
         g = X.T @ (p - y)         # right
         = X.T @ p + X.T @ y       # wrong
     """
-    with pytest.raises(ValueError, match=r"\(2\.4\), step 2, .*X\.T @ y”: Refuted\. With D = 1"):
+    with pytest.raises(ValueError, match=r"\(2\.4\), step 2, .*X\.T @ y”: Refuted\. With N = 1"):
         Blackboard().derive("2.4", text)
 
 

@@ -124,9 +124,9 @@ def test_sides_of_different_shapes(desk):
 
 def test_the_counterexample_is_as_small_as_the_mistake_allows(desk):
     found = verify(*desk.claim("Sum(n, z[n]**2) = Sum(n, z[n])**2")).counterexample
-    assert {dim.name: length for dim, length in found.point.sizes.items()} == {"N": 2, "D": 1}
-    z = (found.point.values[desk.read("X")] @ found.point.values[desk.read("w")]).ravel()
-    assert (found.left, found.right) == (int(sum(z**2)), int(sum(z) ** 2))
+    assert (found.values["N"], found.values["D"]) == (2, 1)
+    z = (found.values["X"] @ found.values["w"]).ravel()
+    assert (found.left, found.right) == (sum(z**2), sum(z) ** 2)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ True is a proof. False only says that none was found.
 """
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -94,10 +94,22 @@ def is_zero(e: sp.Expr, binary: bool, rounds: int = MOST_ROUNDS) -> bool:
         found = numerator(case)
         if not found.top:
             return True
+        # Whichever way each |x| falls, as in max(z, 0) + ln(1 + exp(−|z|)) = ln(1 + exp(z)).
+        if (ways := unfoldings(normal(case))) and not any(numerator(way).top for way in ways):
+            return True
         terms = summands(found.expression(found.top)) if rounds else ()
         return any(is_zero(term, binary, rounds - 1) for term in terms)
 
     return e == 0 or all(map(vanishes, cases(e, binary)))
+
+
+def unfoldings(e: sp.Expr) -> list[sp.Expr]:
+    """`e` with each |x| outside the sums replaced by x or by −x, in every combination."""
+    loose = [a for a in e.atoms(Magnitude) if free(a) <= free(e)]
+    if not 0 < len(loose) <= 3:
+        return []
+    choices = product(*((a.args[0], -a.args[0]) for a in loose))
+    return [substitute(e, dict(zip(loose, choice, strict=True))) for choice in choices]
 
 
 def has_sign(e: sp.Expr, allowed: Signs, binary: bool, rounds: int = 2) -> bool:

@@ -72,6 +72,10 @@ class Expr:
     def __hash__(self) -> int:
         return self._hash
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the cached hash, which differs from one process to the next."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Expr) and self._key == other._key)
 

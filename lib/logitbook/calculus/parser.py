@@ -2,8 +2,10 @@
 
 import ast
 import re
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -65,14 +67,31 @@ def entry(array: Expr, keys: tuple[Key, ...]) -> Expr:
     return Entry(array, (*keys, *rest * (len(array.shape) - len(keys) + keys.count(None))))
 
 
-def parse(text: str, names: Mapping[str, Meaning]) -> Any:
-    """The meaning of `text`. A prime, as in f'(z), is a derivative."""
+def syntax_tree(text: str) -> tuple[str, ast.expr]:
+    """The source as Python reads it, and its tree. A prime, as in f'(z), is a derivative."""
     source = re.sub(r"(?<=\w)'+(?=\()", lambda primes: ".prime" * len(primes[0]), text.strip())
     try:
-        tree = ast.parse(source, mode="eval")
+        with warnings.catch_warnings(action="ignore"):  # Python's advice is about programs.
+            return source, ast.parse(source, mode="eval").body
     except SyntaxError as error:
         raise ValueError(f"cannot read “{text.strip()}”: {error.msg}") from None
-    return Reader(source, names).meaning(tree.body)
+
+
+def parse(text: str, names: Mapping[str, Meaning]) -> Any:
+    source, tree = syntax_tree(text)
+    return Reader(source, names).meaning(tree)
+
+
+def unknown(name: str, names: Mapping[str, Meaning]) -> str:
+    by_lower = {known.lower(): known for known in names}
+    close = get_close_matches(name.lower(), by_lower, n=1, cutoff=0.7)
+    if close:
+        advice = f"did you mean {by_lower[close[0]]}?"
+    elif all(letter in names for letter in name):
+        advice = "write * or @ between factors"
+    else:
+        advice = "the quantities are " + ", ".join(k for k in names if isinstance(names[k], Expr))
+    return f"the name “{name}” is not defined; {advice}"
 
 
 def formula(text: str, names: Mapping[str, Meaning]) -> Expr:
@@ -109,10 +128,11 @@ class Reader:
     def read(self, node: ast.expr) -> Any:
         match node:
             case ast.Constant(value) if type(value) in (int, float):
-                return Number(Fraction(self.text(node)))  # From the digits: 0.1 is exactly 1/10.
+                # From the digits, so that 0.1 is exactly 1/10.
+                return Number(Fraction(value if type(value) is int else self.text(node)))
             case ast.Name(name):
                 if name not in self.names:
-                    raise ValueError(f"the name “{name}” is not defined")
+                    raise ValueError(unknown(name, self.names))
                 return self.names[name]
             case ast.UnaryOp(ast.USub(), operand):
                 return Negative(self.formula(operand))

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from mpmath import mp
 
-from .expression import Condition, Delta, Domain, Entry, Expr, Product, Size, Sum, Variable
+from .expression import Condition, Delta, Domain, Entry, Expr, Named, Product, Size, Sum, Variable
 from .expression import free_indices as free_indices_of
 from .expression import parts as parts_of
 from .numeric import Evaluator, Indices, Numbers, Undefined, each, real
@@ -39,35 +39,51 @@ class Point:
         return Evaluator(self.sizes, {v: each(real, a) for v, a in self.values.items()})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Counterexample:
     """A point where the sides differ or, if `problem` says so, where one has no value."""
 
-    point: Point
-    indices: Indices
-    left: Numbers | None = None
-    right: Numbers | None = None
-    problem: str = ""
+    values: Mapping[str, Any]
+    """Each size, variable and free index, by name."""
+    left: Any
+    right: Any
+    problem: str
+    sentence: str
 
-    def __str__(self) -> str:
-        facts = [f"{dim.name} = {length}" for dim, length in self.point.sizes.items()]
-        facts += [f"{v.name} = {_text(a)}" for v, a in self.point.values.items()]
-        facts += [f"{k.name} = {place + k.dim.first}" for k, place in self.indices.items()]
-        where = f"With {', '.join(facts)}" if facts else "Here"
-        if self.left is None or self.right is None:
-            return f"{where}, the formula contains {self.problem}."
-        digits = next((n for n in range(4, 40) if _text(self.left, n) != _text(self.right, n)), 40)
-        left, right = _text(self.left, digits), _text(self.right, digits)
-        return f"{where}, the left side is {left} but the right side is {right}."
+    def __repr__(self) -> str:
+        return self.sentence
+
+
+def counterexample(
+    point: Point, at: Indices, named: Sequence[Named], sides: Sequence[Any] = (), problem: str = ""
+) -> Counterexample:
+    """`named` quantities are written out too, to help a reader who follows by hand."""
+    sizes = {dim.name: length for dim, length in reversed(list(point.sizes.items()))}
+    indices = {k.name: place + k.dim.first for k, place in at.items()}
+    exact = {**sizes, **{v.name: a for v, a in point.values.items()}, **indices}
+    where = "With " + ", ".join(f"{k} = {_text(a)}" for k, a in exact.items()) if exact else "Here"
+    values = {k: a if type(a) is int else np.array(a, dtype=float) for k, a in exact.items()}
+    if problem:
+        return Counterexample(values, None, None, problem, f"{where}, there is {problem}.")
+
+    here = point.evaluator()
+    if derived := [f"{e.name} = {_text(here.value(e, {}), 4)}" for e in named]:
+        where += f" (so {', '.join(derived)})"
+    a, b = sides
+    digits = next((n for n in range(4, 99) if _text(a, n) != _text(b, n)), 99)
+    sentence = (
+        f"{where}, the left side is {_text(a, digits)} but the right side is {_text(b, digits)}."
+    )
+    return Counterexample(values, np.array(a, dtype=float), np.array(b, dtype=float), "", sentence)
 
 
 def _text(a: Any, digits: int = 6) -> str:
     if np.ndim(a):
         return "[" + ", ".join(_text(part, digits) for part in a) + "]"
     value = np.asarray(a, dtype=object)[()]
-    with mp.workdps(DIGITS):
-        value = real(value) if isinstance(value, Fraction) else value
-        return str(mp.nstr(mp.chop(value, 1e-24), digits)).removesuffix(".0")
+    value = real(value) if isinstance(value, Fraction | int) else value
+    noise = mp.mpf(10) ** (-0.3 * mp.dps)
+    return str(mp.nstr(mp.chop(value, noise), digits)).removesuffix(".0")
 
 
 def draw(v: Variable, lengths: tuple[int, ...], pool: Pool, rng: random.Random) -> Numbers:
@@ -98,6 +114,7 @@ class Trials:
         self.rng = random.Random(0)
         nodes = parts_of(left, right, *(condition.operand for condition in given))
         self.variables = sorted((e for e in nodes if isinstance(e, Variable)), key=lambda v: v.name)
+        self.named = [e for e in reversed(nodes) if isinstance(e, Named) and e.name in ("z", "p")]
         self.least = _least_sizes(nodes)
         self.tried = 0
         """How many points met the stated conditions and gave both sides a value."""
@@ -175,9 +192,9 @@ class Trials:
                     finer = point.evaluator()
                     a, b = finer.value(self.left, at), finer.value(self.right, at)
                     if abs(_largest(a - b) - gap) < gap / 1000:
-                        return Counterexample(point, at, a, b)
+                        return counterexample(point, at, self.named, (a, b))
             except Undefined as problem:
-                return Counterexample(point, at, problem=str(problem))
+                return counterexample(point, at, (), problem=str(problem))
         self.tried += 1
         return None
 

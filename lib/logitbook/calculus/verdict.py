@@ -1,8 +1,10 @@
 """Joins the symbolic pass and the numeric pass. `proved` needs both."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
+from html import escape
 
 from .expression import Condition, Expr, rational
 from .proof import NoProof, Proof, prove
@@ -20,16 +22,31 @@ class Status(StrEnum):
     """No proof and no counterexample. Agreement in numbers alone ends here."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Verdict:
+    """True only if the status is `proved`."""
+
     status: Status
     hint: str = ""
     counterexample: Counterexample | None = None
-    proof: Proof | None = field(default=None, repr=False)
+    mistake: str = ""
+    """A short name for what the hint describes, such as "sign"."""
+    line: int | None = None
+    """In a derivation, the first line that is not proved."""
+    proof: Proof | None = None
 
-    def __str__(self) -> str:
+    def __bool__(self) -> bool:
+        return self.status is Status.PROVED
+
+    def __repr__(self) -> str:
         words = [f"{self.status.replace('_', ' ').capitalize()}.", self.hint]
         return " ".join(filter(None, [*words, str(self.counterexample or "")]))
+
+    def _repr_html_(self) -> str:
+        headline, _, rest = repr(self).partition(".")
+        rest = re.sub("`([^`]+)`", r"<code>\1</code>", escape(rest))
+        mark = "✓" if self else "?" if self.status is Status.UNPROVED else "✗"
+        return f'<p class="tex2jax_ignore mathjax_ignore"><b>{mark} {headline}.</b>{rest}</p>'
 
 
 def verify(left: Expr, right: Expr, given: Sequence[Condition] = ()) -> Verdict:
