@@ -112,8 +112,8 @@ def judged(solver: Solver, case: dict[str, Any]) -> tuple[Outcome, list[str]]:
     expect = case["expect"]
     if expect["status"] != "converged":
         return Outcome.CLEAN if said else Outcome.UNREPORTED, said
-    error = np.abs(coef - np.array(expect["coef"])) / np.array(expect["stderr"])
-    if np.all(error <= STANDARD_ERRORS):
+    distance = np.abs(coef - np.array(expect["coef"])) / np.array(expect["stderr"])
+    if np.all(distance <= STANDARD_ERRORS):
         return Outcome.NOISY if said else Outcome.CLEAN, said
     return Outcome.FAILED if said else Outcome.SILENT, said
 
