@@ -16,6 +16,9 @@ parts:
       - file: book/07-newton
       - file: book/08-existence
       - file: book/09-failures
+  - caption: Beyond
+    chapters:
+      - file: book/10-standard-errors
   - caption: Reference
     chapters:
       - file: book/notation

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from logitbook.data.numerals import first, is_number
+from logitbook.data.numerals import are_plain, first, is_number
 from logitbook.data.table import folded
 
 MAX_LEVELS = 50
@@ -31,7 +31,7 @@ class NotAFeature(ValueError):
 def holds_numbers(name: str, cells: "pd.Series[str]") -> bool:
     """True for numbers and False for text. A mixture is refused: either may be wrong."""
     distinct = cells.unique().tolist()
-    words = [cell for cell in distinct if not is_number(cell)]
+    words = [] if are_plain(distinct) else [cell for cell in distinct if not is_number(cell)]
     if not words:
         return True
     is_word = cells.isin(words)

@@ -13,6 +13,7 @@ from logitbook.data.sheets import StoredNumber
 ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     ord(odd): ord(plain) for odd, plain in zip("−–’￥", "--'¥", strict=True)
 }
+PLAIN = re.compile(r"-?\d+\.?\d*(?:[eE][-+]?\d+)?", re.ASCII)
 UNIT = re.compile(r"[$€£¥₹₩] ?(?=[-+.,\d])|(?<=\d) ?[%$€£¥円元]$")
 
 
@@ -27,6 +28,11 @@ def _pattern(decimal: str, group: str) -> re.Pattern[str]:
 
 NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 """By decimal mark. The other mark, a space or an apostrophe may group the thousands."""
+
+
+def are_plain(cells: list[str]) -> bool:
+    """True for the usual column, such as a program writes, which needs no work cell by cell."""
+    return all(map(PLAIN.fullmatch, cells))
 
 
 def _bare(cell: str) -> str:
@@ -52,7 +58,9 @@ class Numerals:
         self.name, self._cells = name, cells
         self._stored = np.array([isinstance(c, StoredNumber) for c in cells.tolist()], dtype=bool)
         self._typed = cells[~self._stored]
-        self._bare = [_bare(cell) for cell in self._typed.tolist()]
+        typed = self._typed.tolist()
+        plain = are_plain(typed)
+        self._bare = typed if plain else [_bare(cell) for cell in typed]
         self.marks = {m for m, form in NUMBER.items() if all(map(form.fullmatch, self._bare))}
         """The decimal marks with which the whole column can be read."""
         if not self.marks:
@@ -60,7 +68,7 @@ class Numerals:
                 f"Column {name!r} mixes decimal commas, as in {self._misfit('.')}, with decimal "
                 f"points, as in {self._misfit(',')}. Write them all one way."
             )
-        self.unit = self._unit()
+        self.unit = "" if plain else self._unit()
 
     @property
     def doubt(self) -> str | None:

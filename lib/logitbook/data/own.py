@@ -1,5 +1,6 @@
 """A reader's own table as X and y. Whatever is decided on the way is written into the notes."""
 
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,7 +31,8 @@ class OwnData:
     notes: tuple[str, ...]
 
     def __repr__(self) -> str:
-        return "\n".join([f"Target {self.y.name!r}, {len(self.y)} rows used.", *self.notes])
+        notes = (textwrap.fill(note, 88, subsequent_indent="  ") for note in self.notes)
+        return "\n".join([f"Target {self.y.name!r}, {len(self.y)} rows used.", *notes])
 
 
 def read_data(

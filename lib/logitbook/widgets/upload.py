@@ -108,7 +108,7 @@ class UploadWidget(ui.VBox):  # type: ignore[misc]
         remark = save_plot(data, result, picture)
         self.data, self.result = data, result
         return (
-            _paragraphs(*repr(data).splitlines(), *filter(None, [remark]))
+            _paragraphs(f"{len(data.y)} rows used.", *data.notes, *filter(None, [remark]))
             + f'<div class="jp-RenderedHTMLCommon">{result._repr_html_()}</div>'
             + '<img style="max-width:100%" alt="The data with the fit, and each feature’s effect" '
             + f'src="data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}">'
