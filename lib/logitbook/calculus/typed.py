@@ -3,7 +3,8 @@
 import ast
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from fractions import Fraction
 from itertools import accumulate
 
 from .expression import Binary, Entry, Expr, Number, Size, Symbol, parts, rational
@@ -18,7 +19,7 @@ LARGEST_EXPONENT = 50
 LARGEST_INDEX = 5
 
 SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-SLIPS = [
+SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda found: "**" + found[0].translate(SUPERSCRIPTS)),
     (r"ᵀ|(?:\^|\*\*)\s*(?:T\b|⊤|\{T\}|\\top\b)|⊤", ".T"),
     (r"['′’](?!['′’]*\()", ".T"),
@@ -104,7 +105,8 @@ def refuse_large(e: Expr) -> None:
             power = rational(part.right)
             if power is None and any(isinstance(p, Symbol | Size) for p in parts(part.right)):
                 power = max(
-                    (p.value for p in parts(part.right) if isinstance(p, Number)), default=1
+                    (p.value for p in parts(part.right) if isinstance(p, Number)),
+                    default=Fraction(1),
                 )
             if power is None or abs(power) > LARGEST_EXPONENT or power.denominator > 1000:
                 raise ValueError(

@@ -49,7 +49,7 @@ def summed(a: Expr, axis: Expr | None = None) -> Expr:
             a = _sum_over(a, 0)
         return a
     which = rational(axis)
-    if which not in range(-count, count):
+    if which is None or which not in range(-count, count):
         raise ShapeError(f"{describe(a.shape)} has no such axis")
     return _sum_over(a, int(which) % count)
 
@@ -187,7 +187,7 @@ class NumPyReader(Reader):
                 return self.axis(array, axis)
             case ast.Call(ast.Attribute(array, "reshape"), arguments, []):
                 lengths = "".join(map(ast.unparse, arguments)).strip("()").replace(", ", "")
-                if keys := {"-11": (":", None), "1-1": (None, ":"), "-1": (":",)}.get(lengths):
+                if keys := RESHAPES.get(lengths):
                     return Entry(flat(self.formula(array)), keys)
             case ast.Call(ast.Name("ones" | "zeros") as f, [ast.Tuple(sizes)], []):
                 return self.call(f, sizes)
@@ -205,6 +205,8 @@ class NumPyReader(Reader):
         return shape[axis]
 
 
+RESHAPES: dict[str, tuple[Key, ...]] = {"-11": (":", None), "1-1": (None, ":"), "-1": (":",)}
+"""(-1, 1), (1, -1) and (-1), with their punctuation removed."""
 METHODS = ("sum", "mean", "dot", "transpose", "ravel", "flatten", "trace")
 NAMES = _names()
 

@@ -77,7 +77,6 @@ RULES = [
     Rule(
         "* for @", "a * b * c", "a @ b @ c", "In {0}, * is entry by entry. A matrix product is @."
     ),
-    Rule("@ for *", "a @ b", "a * b", "In {0}, @ adds the products up. Entry by entry is *."),
     Rule(
         "outer for diag",
         "outer(a, b)",
@@ -109,15 +108,16 @@ RULES = [
     Rule("order", "a @ b", "b @ a", "The order in {0} is wrong: matrix products do not commute."),
     Rule("transpose", "a", "a.T", "{0} is the transpose of what is needed: check the layout."),
     Rule(
-        "diag missing", "a", "diag(a)", "The vector {0} has to become a diagonal matrix: diag(…)."
-    ),
-    Rule(
         "broadcasting",
         "a",
         "a[:, None]",
         "Broadcasting lines {0} up with the last axis. To scale rows, add [:, None].",
     ),
     Rule("broadcasting", "a[:, None]", "a", "{0} is a column, where a 1-D vector belongs."),
+    Rule(
+        "diag missing", "a", "diag(a)", "The vector {0} has to become a diagonal matrix: diag(…)."
+    ),
+    Rule("@ for *", "a @ b", "a * b", "In {0}, @ adds the products up. Entry by entry is *."),
     Rule("dropped factor", "p", "p*(1 - p)", "A factor 1 - p is missing: σ′ is p*(1 - p)."),
     Rule("dropped factor", "1 - p", "p*(1 - p)", "A factor p is missing: σ′ is p*(1 - p)."),
     Rule("inner derivative", "a", "a*r", INNER + ": p changes with z at the rate p*(1 - p)."),

@@ -1,4 +1,4 @@
-"""Applies a rule to the syntax tree of a formula. Syntax, because a wrong shape has no other tree."""
+"""Applies a rule to a formula's syntax tree, which exists even when its shapes clash."""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -38,6 +38,11 @@ def copied(node: Any, swap: Callable[[ast.AST], ast.expr | None]) -> Any:
     return swap(node) or type(node)(**{k: copied(v, swap) for k, v in ast.iter_fields(node)})
 
 
+def filled(template: str, found: Bindings) -> ast.expr:
+    result: ast.expr = copied(tree(template), lambda node: found.get(getattr(node, "id", "")))
+    return result
+
+
 def is_derivative(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and getattr(node.func, "id", "") in DERIVATIVES
 
@@ -63,6 +68,6 @@ def rewrites(text: str, pattern: str, repair: str, everywhere: bool) -> Iterator
     for node in places(root):
         found: Bindings = {}
         if matches(tree(pattern), node, found):
-            changes[node] = copied(tree(repair), lambda n, f=found: f.get(getattr(n, "id", "")))
+            changes[node] = filled(repair, found)
     for chosen in [changes] if everywhere and changes else [{k: v} for k, v in changes.items()]:
         yield ast.unparse(next(iter(chosen))), ast.unparse(copied(root, chosen.get))
