@@ -31,7 +31,7 @@ def test_the_penguins_match_statsmodels_own_reading():
     assert ours.names[1:] == ("species=Chinstrap", "species=Gentoo", "bill_depth_mm")
     assert ours.coef == pytest.approx(theirs.params.to_numpy())
     assert (len(data.y), data.rows_dropped) == (333, 11)
-    assert "'sex' is 'NA' in 11" in repr(data)
+    assert "'sex' is 'NA' in 11" in data.notes[0]
 
 
 @pytest.mark.parametrize(
