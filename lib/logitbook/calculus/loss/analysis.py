@@ -1,0 +1,115 @@
+"""All the symbolic work on a loss. It runs in a process that can be stopped, and returns data."""
+
+from dataclasses import dataclass
+
+from .. import latex
+from ..derivation import Step
+from ..display import Definitions, Derivation, display, frame, prose
+from ..expression import Domain, Expr, Function, Named, Variable, rebuilt
+from ..parser import Meaning, formula
+from ..shapes import ONE, Dim, Index
+from ..typed import read
+from ..verdict import Status, verify
+from ..vocabulary import FUNCTIONS, TEXTBOOK
+from . import functions
+from .curvature import Curvature, curvature
+from .program import Program, compiled
+from .readable import readable
+from .stable import derivatives
+
+WORDS = {**FUNCTIONS, "log": FUNCTIONS["ln"], "sigmoid": FUNCTIONS["sigma"]}
+Claim = tuple[Expr, Expr, str]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    first: str
+    second: str
+    proved: bool
+    curvature: Curvature
+    programs: tuple[Program, ...]
+    """One for each of y = 0 and y = 1, or one for any real y."""
+    html: str
+
+
+def scalars(binary: bool) -> dict[str, Meaning]:
+    domain = Domain.BINARY if binary else Domain.REAL
+    return {**WORDS, "z": Variable("z", "z", "z", ()), "y": Variable("y", "y", "y", (), domain)}
+
+
+def analyse(text: str, binary: bool) -> Analysis:
+    names = scalars(binary)
+    written = read(text, names)
+    f = functions.symbolic(written)
+    cases = [derivatives(f.subs(functions.y, k)) for k in (0, 1)] if binary else [derivatives(f)]
+    programs = tuple(map(compiled, cases))
+    if all(slope == 0 for _, slope, _ in cases):
+        raise ValueError(
+            "The loss does not depend on the score z, so there is nothing to minimise."
+        )
+    first, second = (readable(f, order, binary) for order in (1, 2))
+
+    function = _function(written)
+    claims = _claims(function, names, first, second, binary)
+    steps = []
+    for left, right, reason in claims:
+        verdict = verify(left, right)
+        if verdict.status is Status.UNDEFINED:
+            raise ValueError(
+                f"A loss needs two derivatives at every z and y. {verdict.counterexample}"
+            )
+        if verdict.status is Status.REFUTED:
+            raise ValueError(f"The derivatives of this loss failed their check. {verdict}")
+        if verdict.proof is None:
+            break
+        steps.append(Step(left, right, reason, False, (), verdict.proof))
+    proved = len(steps) == len(claims)
+    bend = curvature([case[2] for case in cases])
+    html = Definitions(None, (function,))._repr_html_()
+    html += (
+        Derivation(None, tuple(steps))._repr_html_() if proved else _unproved(claims, verdict.hint)
+    )
+    return Analysis(first, second, proved, bend, programs, f"{html}<p>{prose(bend.sentence)}</p>")
+
+
+def _function(written: Expr) -> Function:
+    parameters = {a: Variable(f"f.{a}", a, a, ()) for a in "zy"}
+
+    def renamed(e: Expr) -> Expr:
+        return parameters[e.name] if isinstance(e, Variable) else rebuilt(e, renamed)
+
+    return Function("f", "f", 2, parameters=tuple(parameters.values()), body=renamed(written))
+
+
+def _claims(
+    f: Function, names: dict[str, Meaning], first: str, second: str, binary: bool
+) -> list[Claim]:
+    N, D = Dim("N", 1, "nma"), Dim("D", 0, "ijk")
+    arrays: dict[str, Meaning] = {
+        **TEXTBOOK,
+        "f": f,
+        "n": Index("n", N),
+        "X": Variable("X", r"\mathbf{X}", "x", (N, D)),
+        "w": Variable("w", r"\mathbf{w}", "w", (D, ONE)),
+        "y": Variable("y", r"\mathbf{y}", "y", (N, ONE), Domain.BINARY if binary else Domain.REAL),
+    }
+    arrays["z"] = Named("z", r"\mathbf{z}", "z", formula("X @ w", arrays))
+    arrays["L"] = Named("L", "L", "L", formula("Sum(n, f(z[n], y[n]))", arrays))
+    numbers = {**names, "f": f}
+    return [
+        (formula(left, scope), formula(right, scope), reason)
+        for scope, left, right, reason in (
+            (numbers, "f'(z, y)", first, "differentiate in $z$"),
+            (numbers, "f''(z, y)", second, "and again"),
+            (arrays, "partial(L, w)", "X.T @ f'(z, y)", "the gradient"),
+            (arrays, "partial(L, w, w.T)", "X.T @ diag(f''(z, y)) @ X", "the Hessian"),
+        )
+    ]
+
+
+def _unproved(claims: list[Claim], obstacle: str) -> str:
+    equations = (f"{latex.latex(left)} = {latex.latex(right)}" for left, right, _ in claims)
+    shown = "".join(
+        frame(None, f"<div>{display(tex)}</div>", "lb-definitions") for tex in equations
+    )
+    return f"{shown}<p><strong>Not proved.</strong> {prose(obstacle)}</p>"
