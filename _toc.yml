@@ -19,7 +19,9 @@ parts:
   - caption: Beyond
     chapters:
       - file: book/10-standard-errors
+      - file: book/12-softmax
   - caption: Reference
     chapters:
+      - file: book/reference
       - file: book/notation
       - file: book/sources

@@ -20,6 +20,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from traitlets import default
 
+from .sheet import sheet_digest
 from .sources import PACKAGE, PACKAGED_BOOK, Book, BookError, read_page
 
 CELL_SECONDS = 180  # a proof that does not finish should stop the build, not hang it
@@ -96,11 +97,20 @@ def needs_running(page: Path, cache: JupyterCacheAbstract, current: str) -> bool
         return True
 
 
+def stamp(page: Path, pages: list[Path], current: str) -> str:
+    """The page's fingerprint. A reference sheet also depends on the chapters' derivations."""
+    code = [cell.source for cell in read_page(page).cells if cell.cell_type == "code"]
+    if not any("reference_sheet" in source for source in code):
+        return current
+    return current + sheet_digest(other for other in pages if other.name[:2].isdigit())
+
+
 def execute(pages: list[Path], cache_folder: Path, current: str) -> None:
     """Run each page whose code, or whose `fingerprint`, is not the one in the cache."""
     cache = get_cache(cache_folder)
     cache.change_cache_limit(CACHED_PAGES)
-    stale = [page for page in pages if needs_running(page, cache, current)]
+    stamps = {page: stamp(page, pages, current) for page in pages}
+    stale = [page for page in pages if needs_running(page, cache, stamps[page])]
     if stale:
         # On a new machine matplotlib announces its font cache, which must not land on a page.
         importlib.import_module("matplotlib.font_manager")
@@ -110,9 +120,9 @@ def execute(pages: list[Path], cache_folder: Path, current: str) -> None:
     try:
         running = {pool.submit(run_page, page): page for page in stale}
         for done in as_completed(running):
-            name = running[done].name
+            name, data = running[done].name, {"fingerprint": stamps[running[done]]}
             try:
-                bundle = CacheBundleIn(done.result(), name, data={"fingerprint": current})
+                bundle = CacheBundleIn(done.result(), name, data=data)
             except BookError as error:
                 failures.append(str(error))
             else:

@@ -1,5 +1,6 @@
 """The book's Sphinx extension: offline MathJax, folded admonitions and numbered equations."""
 
+import re
 import shutil
 from importlib.resources import files
 from pathlib import Path
@@ -58,11 +59,23 @@ def fold_dropdowns(app: Sphinx, doctree: nodes.document, page: str) -> None:
             box[:] = [opening, heading, html("</summary>"), *body, html("</details>")]
 
 
+def link_sheet(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """Point the reference sheet's links, which are written for notebooks, at the site's pages."""
+
+    def to_page(link: re.Match[str]) -> str:
+        return f'href="{app.builder.get_relative_uri(page, link[1]).partition("#")[0]}#'
+
+    for raw in doctree.findall(nodes.raw):
+        if 'class="lb-sheet"' in raw.astext():
+            raw[:] = [nodes.Text(re.sub(r'href="([\w-]+)\.ipynb#', to_page, raw.astext()))]
+
+
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("sphinx.ext.mathjax")
     app.set_html_assets_policy("always")  # Sphinx cannot see the TeX inside a cell's HTML output
     app.connect("config-inited", use_local_mathjax)
     app.connect("doctree-resolved", fold_dropdowns)
+    app.connect("doctree-resolved", link_sheet)
     app.connect("html-page-context", drop_unused_assets, priority=900)
     app.connect("build-finished", copy_mathjax)
     equations.setup(app)

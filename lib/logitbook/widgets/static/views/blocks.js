@@ -9,7 +9,7 @@ const THREE = [0, 1, 2];
 const ZERO = 1e-13; // as FLAT in solver/step.js: smaller than this is round-off
 const DECADES = 7;
 const [CELL, PITCH, LEFT, TOP] = [15, 57, 18, 20];
-const [FLOOR, BAR] = [TOP + 3 * PITCH + 56, 36];
+const [FLOOR, BAR] = [TOP + 3 * PITCH + 64, 36];
 
 /** H without the features' units. A feature has one scale for all classes, so blocks still cancel. */
 function unitless(H) {

@@ -1,0 +1,82 @@
+"""The reference sheet: the chapters' named identities, proved afresh and set on one page."""
+
+import ast
+import hashlib
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+
+from logitbook.calculus.display import Derivation, conditions, display, prose
+
+from .markdown import headings
+from .sources import BookError, find_book
+from .steps import board_statements, derivations, result_name
+
+
+def title(chapter: Path) -> str:
+    return next(iter(headings(chapter).values()), chapter.stem)
+
+
+def sheet_digest(chapters: Iterable[Path]) -> str:
+    """A hash of all that the sheet reads from the chapters. Their prose is no part of it."""
+    total = hashlib.sha256()
+    for chapter in chapters:
+        try:
+            statements = [ast.unparse(s) for s in board_statements(chapter) if result_name(s) != ""]
+        except (SyntaxError, ValueError):
+            statements = [chapter.read_text(encoding="utf-8")]  # Running it will say what is wrong.
+        total.update(repr([chapter.name, title(chapter), statements]).encode())
+    return total.hexdigest()
+
+
+def entry(chapter: Path, derivation: Derivation) -> str:
+    steps = derivation.steps
+    chain = steps[max(k for k, step in enumerate(steps) if not step.continues) :]
+    assumed = " and ".join(dict.fromkeys(c for step in chain for c in conditions(step)))
+    given = f' <span class="lb-if">if {assumed}</span>' if assumed else ""
+    number = escape(derivation.number or "")
+    # As a notebook needs it. The site's build points the link at its own page.
+    link = f"{escape(chapter.stem)}.ipynb#eq-{number.replace('.', '-')}"
+    return (
+        f'<div class="lb-entry"><div class="lb-name"><span>{prose(derivation.result)}</span> '
+        f'<a href="{link}">({number})</a></div>'
+        f'<div class="lb-formula">{display(derivation.identity())}{given}</div></div>'
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class Sheet:
+    results: tuple[tuple[Path, tuple[Derivation, ...]], ...]
+
+    def __repr__(self) -> str:
+        return f"<Reference sheet: {sum(len(found) for _, found in self.results)} identities>"
+
+    def _repr_html_(self) -> str:
+        css = files(__package__).joinpath("sheet.css").read_text(encoding="utf-8")
+        body = "".join(
+            f'<div class="lb-chapter">{prose(title(chapter))}</div>'
+            + "".join(entry(chapter, derivation) for derivation in found)
+            for chapter, found in self.results
+            if found
+        )
+        return f'<style>{css}</style><div class="lb-sheet">{body}</div>'
+
+
+def reference_sheet(
+    leave_out: Collection[str] = (), chapters: Sequence[Path] | None = None
+) -> Sheet:
+    """Every derivation that has a `result`, except those whose names are in `leave_out`."""
+    chapters = find_book().chapters if chapters is None else chapters
+    known = {result_name(s) for chapter in chapters for s in board_statements(chapter)}
+    if unknown := [name for name in leave_out if name not in known]:
+        raise BookError(f"No derivation has the result “{unknown[0]}”, so it cannot be left out.")
+    results = tuple(
+        (chapter, tuple(derivations(chapter, lambda name: bool(name) and name not in leave_out)))
+        for chapter in chapters
+    )
+    for chapter, found in results:
+        if unnumbered := [derivation.result for derivation in found if not derivation.number]:
+            raise BookError(f"book/{chapter.name}: the result “{unnumbered[0]}” needs a number.")
+    return Sheet(results)
