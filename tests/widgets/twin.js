@@ -5,7 +5,7 @@ async ({ loader, bundle, problems }) => {
   const { solve } = await load("solver/run.js");
   const family = { ...(await load(bundle.family)).default, names: bundle.names };
   const runs = JSON.parse(problems).map(({ points, settings, probes }) => {
-    const profile = family.profile(points, settings);
+    const profile = probes.length && family.profile(points, settings);
     return { ...solve(family, points, settings), profile: probes.map((w) => profile(...w)) };
   });
   return JSON.stringify(runs);

@@ -16,7 +16,7 @@ from logitbook.solver import Existence, Objective, Stop, Trace
 from logitbook.solver.existence import null_space
 from logitbook.solver.softmax import log_probabilities, softmax, softmax_existence
 from logitbook.solver.trace import Array
-from logitbook.widgets.bundle import read
+from logitbook.widgets.bundle import read, view_modules
 from logitbook.widgets.family import Run, Settings
 from logitbook.widgets.sentences import Sentence
 from logitbook.widgets.still import draw_loss, frame
@@ -31,7 +31,7 @@ SENTENCES = {
     "trough": Sentence(
         "good",
         "Converged in {steps}.",
-        "These are the best probabilities. Other weights give them too: "
+        "The run ends at the best probabilities. Other weights give them too: "
         "add the same number to all three intercepts, and nothing changes.",
     ),
     "collinear": Sentence(
@@ -73,11 +73,14 @@ class Softmax:
 
     def objective(self, data: Dataset, settings: Settings) -> Objective:
         whole = softmax(data.design, data.y, K, ridge=settings.ridge)
-        free = np.arange(K * D) >= (D if settings.options.get("pin") else 0)
+        if not settings.options.get("pin"):
+            return whole
+        free = np.arange(K * D) >= D
 
         def objective(w: Array) -> tuple[float, Array, Array]:
+            # Measured from class 0, so that a ridge's minimum does not depend on the start.
+            L, g, H = whole(w - np.tile(w[:D], K))
             # Newton leaves alone a weight that has neither slope nor curvature.
-            L, g, H = whole(w)
             return L, g * free, H * np.outer(free, free)
 
         return objective
@@ -158,6 +161,9 @@ class SoftmaxWidget(NewtonWidget):
         views: Sequence[str] = ("regions", "blocks", "loss"),
         step: int = -1,
     ) -> None:
+        chosen = view_modules([views] if isinstance(views, str) else views)
+        if {"views/data.js", "views/weights.js"}.intersection(chosen):
+            raise ValueError('The views "data" and "weights" show two classes. Try "regions".')
         super().__init__(
             data,
             start=start,

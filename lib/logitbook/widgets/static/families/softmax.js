@@ -19,7 +19,8 @@ function logProbabilities(z) {
 function objective({ X, y }, { ridge, options }) {
   const penalty = zeros(K * D).map((_, i) => (i % D ? ridge : 0));
   const free = (i) => !options.pin || i >= D;
-  return (w) => {
+  return (weights) => {
+    const w = options.pin ? weights.map((value, i) => value - weights[i % D]) : weights;
     const g = w.map((value, i) => penalty[i] * value);
     const H = penalty.map((value, i) => zeros(K * D).with(i, value));
     let L = dot(g, w) / 2;
