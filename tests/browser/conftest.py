@@ -34,3 +34,23 @@ def drag():
         mouse.up()
 
     return drag_a_point
+
+
+@pytest.fixture(scope="session")
+def violations():
+    """What axe finds against WCAG 2.1 AA."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]
+    options = {"runOnly": {"type": "tag", "values": tags}, "resultTypes": ["violations"]}
+
+    def found(page):
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        report = Axe().run(page, options={**options, "preload": False}).response
+        return [
+            f"{rule['id']}: {node['html'][:160]} {node['failureSummary'][-200:]}"
+            for rule in report["violations"]
+            for node in rule["nodes"][:3]
+        ]
+
+    return found

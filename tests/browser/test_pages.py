@@ -19,7 +19,9 @@ def documents(site):
     }
 
 
-def test_the_page_is_typeset_offline_and_its_widgets_refit(book_page, site, documents, tab, drag):
+def test_the_page_is_typeset_offline_and_its_widgets_refit(
+    book_page, site, documents, tab, drag, violations
+):
     name = f"{book_page.stem}.html"
     visit(tab, (site / name).as_uri())
     if book_page.name[:2].isdigit() or name == "index.html":
@@ -36,6 +38,7 @@ def test_the_page_is_typeset_offline_and_its_widgets_refit(book_page, site, docu
             expect(readout).not_to_have_text(before)
         expect(readout).not_to_contain_text("NaN")
 
+    assert violations(tab) == []
     findings = audit(tab)
     assert findings == {"errors": [], "raw": [], "overflow": []}
     formulas = len(documents[name].select("article .math, article .folded-math"))

@@ -18,6 +18,10 @@ NARROW = 3
 """The same, on a phone."""
 LINE = 50
 """About as many symbols as fit across the page."""
+REVEAL = (
+    '<button class="lb-reveal" type="button" aria-label="step line by line" '
+    'title="Show one line at a time. Esc shows all.">step</button>'
+)
 METHODS = {
     "": "",
     "cancelled": "Each matrix that stands next to its inverse was cancelled. ",
@@ -29,6 +33,13 @@ METHODS = {
 def style() -> str:
     css = files(__package__).joinpath("derivation.css").read_text(encoding="utf-8")
     return f"<style>{css}</style>"
+
+
+@cache
+def script() -> str:
+    return (
+        f"<script>{files(__package__).joinpath('reveal.js').read_text(encoding='utf-8')}</script>"
+    )
 
 
 def math(tex: str, kind: str = "math") -> str:
@@ -45,12 +56,14 @@ def prose(text: str) -> str:
     return "".join(math(part) if k % 2 else escape(part) for k, part in enumerate(pieces))
 
 
-def frame(number: str | None, body: str, classes: str = "", attributes: str = "") -> str:
+def frame(
+    number: str | None, body: str, classes: str = "", attributes: str = "", button: str = ""
+) -> str:
     anchor = f' id="eq-{escape(number).replace(".", "-")}"' if number else ""
     label = f'<span class="lb-number">({escape(number)})</span>' if number else ""
     return (
         f'{style()}<div class="derivation"{anchor}{attributes}>'
-        f'<div class="lb-lines {classes}">{body}</div>{label}</div>'
+        f'<div class="lb-lines {classes}">{body}</div>{button}{label}</div>'
     )
 
 
@@ -114,7 +127,7 @@ class Derivation:
         lefts = [latex.side(s.left, s.right) for s in self.steps if not s.continues]
         left = max(map(latex.length, lefts))
         right = max(latex.length(latex.latex(step.right)) for step in self.steps)
-        layout = "lb-wide" if left > NARROW else ""
+        layout = "lb-wide" if left > NARROW or right > LINE / 2 else ""
         if (left > WIDE and len(lefts) < len(self.steps)) or left + right > LINE:
             layout += " lb-stacked"
         rows, said = [], set[str]()
@@ -123,7 +136,9 @@ class Derivation:
             rows.append(self._row(step, [c for c in conditions(step) if c not in said]))
             said.update(conditions(step))
         named = f' data-result="{escape(self.result)}"' if self.result else ""
-        return frame(self.number, "".join(rows), layout, named)
+        return frame(
+            self.number, "".join(rows), layout, named, REVEAL + script() if rows[1:] else ""
+        )
 
     def _row(self, step: Step, new_conditions: list[str]) -> str:
         is_result = bool(self.result) and step is self.steps[-1]

@@ -9,6 +9,8 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
+from logitbook.calculus import display
+
 TAG = re.compile(r"\\tag\{(\d+\.\d+)\}")
 DERIVATION = re.compile(r'<div\b[^>]*\bid="eq-(\d+)-(\d+)"')
 # Neither a function's argument, as in σ(2.5), nor a number below one, as in (0.5).
@@ -114,7 +116,15 @@ def link_citations(app: Sphinx, doctree: nodes.document, page: str) -> None:
             raw[:] = [nodes.Text(str(soup))]
 
 
+def drop_repeats(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """Each derivation brings its own style and script, for Jupyter. A page needs one copy."""
+    for asset in (display.style(), display.script()):
+        for raw in [raw for raw in doctree.findall(nodes.raw) if asset in raw.astext()][1:]:
+            raw[:] = [nodes.Text(raw.astext().replace(asset, ""))]
+
+
 def setup(app: Sphinx) -> None:
     app.connect("doctree-read", collect)
     app.connect("env-check-consistency", warn_of_repeats)
+    app.connect("doctree-resolved", drop_repeats)
     app.connect("doctree-resolved", link_citations)
