@@ -1,0 +1,91 @@
+"""Answers that no exercise lists."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from logitbook.classroom.exercise import Choice, Code, Formula, Number, Wrong
+from logitbook.classroom.functions import compiled
+from logitbook.classroom.marking import marked
+
+GRADIENT = Formula(target="grad(L)", solution="X.T @ (p - y)", without=["diag"])
+HESSIAN = Code(
+    solution="def f(X, w):\n return X.T @ (X * (sigmoid(X @ w) * sigmoid(-X @ w))[:, None])"
+)
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "mistake"),
+    [
+        ("(sigmoid(X @ w) − y) @ X", "right", ""),
+        ("g = X^T @ (p - y)", "right", ""),
+        ("X.T @ (y - p)", "wrong", "sign"),
+        ("X @ (p - y)", "wrong", "transpose"),
+        ("grad(L)", "unreadable", ""),
+        ("g", "unreadable", ""),
+        ("asked", "unreadable", ""),
+        ("X.T @ diag(p - y) @ ones(N)", "unreadable", ""),
+        ("X.T @ (p - y", "unreadable", ""),
+        (np.ones(3), "unreadable", ""),
+        (" ", "blank", ""),
+    ],
+)
+def test_formulas(answer, status, mistake):
+    found = marked(GRADIENT, answer)
+    assert (found.status, found.mistake) == (status, mistake)
+
+
+@pytest.mark.parametrize(
+    ("solution", "answer", "status"),
+    [
+        (2 / 3, Fraction(2, 3), "right"),
+        (2 / 3, "2/3", "right"),
+        (2 / 3, "1 - 1/3", "right"),
+        (2 / 3, 0.667, "right"),
+        (2 / 3, 0.67, "wrong"),
+        (2 / 3, "0,667", "unreadable"),
+        (2 / 3, float("nan"), "wrong"),
+        (2 / 3, "exp(exp(exp(exp(9))))", "unreadable"),
+        (2 / 3, "1/0", "unreadable"),
+        (2 / 3, object(), "unreadable"),
+        (np.log(4), "(1 + 1)*ln(2)", "right"),
+        ([1, -0.5], "(1, −1/2)", "right"),
+        ([1, -0.5], "1 -0.5", "right"),
+        ([1, -0.5], np.array([[1], [-0.5]]), "right"),
+        ([1, -0.5], "1", "wrong"),
+        ([[1, 2], [3, 4]], "[[1, 2], [3, 4]]", "right"),
+        ([[1, 2], [3, 4]], "1 2; 3 4", "right"),
+        ([[1, 2], [3, 4]], "1, 3; 2, 4", "wrong"),
+    ],
+)
+def test_numbers(solution, answer, status):
+    assert marked(Number(solution=solution), answer).status == status
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"), [("B", "right"), ("(b)", "right"), ("a", "wrong"), (1, "unreadable")]
+)
+def test_choices(answer, status):
+    spec = Choice(solution="yes", wrong=[Wrong("no", "doubt", "")], order=[1, 0])
+    assert marked(spec, answer).status == status
+
+
+@pytest.mark.parametrize(
+    ("body", "mistake"),
+    [
+        ("return X.T @ np.diag(r) @ X", "dense diagonal"),
+        ("return -(X.T * r) @ X", "sign"),
+        ("return (X.T * r) @ X / len(X)", "mean for sum"),
+        ("return X.T @ (X * r)", "shape"),
+        ("e = np.exp(X @ w); return (X.T * (e / (1 + e)**2)) @ X", "overflow"),
+        ("X *= np.sqrt(r)[:, None]; return X.T @ X", "changes its input"),
+        ("return undefined", "error"),
+        ("return 'H'", "error"),
+    ],
+)
+def test_functions(body, mistake):
+    start = "def f(X, w):\n r = sigmoid(X @ w) * sigmoid(-X @ w)\n "
+    found = marked(HESSIAN, compiled(start + body))
+    assert (found.status, found.mistake) == ("wrong", mistake)
+    assert marked(HESSIAN, compiled(start + "return (X.T * r) @ X"))
