@@ -35,17 +35,18 @@ export default function digits(figure) {
       shown = null;
     },
 
-    draw({ run, step }) {
-      if (shown === step) return;
-      shown = step;
+    draw({ run, step, veiled }) {
+      if (shown === `${step} ${veiled}`) return;
+      shown = `${step} ${veiled}`;
       const first = Math.max(0, step + 1 - ROWS);
       const row = (w, j) => {
         const e = errors?.[first + j];
         const size = e < FLOOR ? `< ${number(FLOOR)}` : errors ? number(e, 2) : "none";
-        const cells = [[String(first + j)], written(w.at(-1), best?.at(-1)), [size]];
+        const cells = [[String(first + j)], written(w.at(-1), veiled ? NaN : best?.at(-1)), [veiled ? "?" : size]];
         return html("tr", {}, ...cells.map((content) => html("td", {}, ...content)));
       };
       rows.replaceChildren(...run.w.slice(first, step + 1).map(row));
+      if (veiled) return formula.show(math`e = ‖*w* − *w*^∗‖`);
       if (!errors) return formula.show("With no one minimum, there is no error to measure.");
       const [before, now] = [errors[step - 1], errors[step]];
       const ratio = now / before ** 2;

@@ -71,7 +71,7 @@ export default function model(figure) {
     );
   }
 
-  function drawAlong({ run }, k, change) {
+  function drawAlong({ run, veiled }, k, change) {
     const fall = run.decrement[k] ** 2 / 2;
     const got = change(1);
     const top = Math.max(0.75 * fall, Math.min(got, 5 * fall) || 0);
@@ -86,16 +86,15 @@ export default function model(figure) {
       svg("path", { class: "lb-frame", d: `M${along.left} ${along.y(0)}H${along.right}` }),
       curve(along, line(change), { class: LOSS, "data-mark": "loss" }),
       curve(along, line((t) => fall * t * (t - 2)), { class: MODEL, "data-mark": "parabola" }),
-      ...spots(along, [along.pixel([0, 0]), outcome], DISC, { class: LOSS }),
+      ...spots(along, [along.pixel([0, 0]), ...(veiled ? [] : [outcome])], DISC, { class: LOSS }),
       ...spots(along, [promise], DIAMOND, { class: "lb-model", "data-mark": "promise" }),
       label(promise[0], lower + 17, "the full step", { "text-anchor": "middle" }),
     );
-    return [
-      math`Promised fall: ½ν^2 = ${fall}`,
+    const real =
       got <= 0
         ? math`Real: ${-got}, or ${`${number((-100 * got) / fall, 4)}%`} of it`
-        : math`Real: a rise of ${got}`,
-    ];
+        : math`Really it rises by ${got}`;
+    return [math`Promised fall: ½ν^2 = ${fall}`, !veiled && real];
   }
 
   function drawNothing(reason) {
@@ -108,23 +107,24 @@ export default function model(figure) {
   }
 
   function build(state, wanted) {
-    const { run, points, settings } = state;
+    const { run, points, settings, veiled } = state;
     const visible = (k) => run.decrement[k] ** 2 / 2 > RESOLUTION * Math.abs(run.loss[k]);
-    const tooShort = (k) => !visible(k) && (k < state.last || run.stop === "small_decrement");
+    const drawable = (k) => points.y.length && visible(k) && bowl(run, k);
     let k = wanted;
-    while (k > 0 && tooShort(k)) k--;
-    const shape = points.y.length && visible(k) && bowl(run, k);
+    while (k > 0 && !drawable(k)) k--;
+    const shape = drawable(k);
+    const settled = run.stop === "small_decrement" && points.y.length && !visible(wanted);
+    const reason = settled ? "the fall is too small to draw" : "the model has no one lowest point in reach";
     if (!shape) {
-      const settled = points.y.length && tooShort(k);
-      drawNothing(settled ? "The ground is already level here." : "The model here has no one lowest point in reach.");
-      return { wanted };
+      drawNothing(`At step ${wanted} ${reason}.`);
+      return { wanted, veiled };
     }
     const objective = figure.family.objective(points, settings);
     const change = (t) => objective(moved(run.w[k], t, run.d[k]))[0] - run.loss[k];
     drawAbove(state, k, shape);
     const clauses = drawAlong(state, k, change);
-    formula.show(...clauses, k < wanted && html("small", {}, `At step ${k}. Later falls are too small to draw.`));
-    return { wanted, k, change };
+    formula.show(...clauses, k < wanted && html("small", {}, `This is step ${k}. At step ${wanted} ${reason}.`));
+    return { wanted, veiled, k, change };
   }
 
   return {
@@ -134,7 +134,8 @@ export default function model(figure) {
 
     draw(state) {
       const { run, position } = state;
-      if (shown?.wanted !== Math.floor(position)) shown = build(state, Math.floor(position));
+      const wanted = Math.floor(position);
+      if (shown?.wanted !== wanted || shown.veiled !== state.veiled) shown = build(state, wanted);
       const { k, change } = shown;
       const t = change ? Math.min(1, position - k) * run.t[k] : 0;
       const ring = (plot, place) => (change ? spots(plot, [plot.pixel(place())], RING, { class: "lb-model" }) : []);
