@@ -16,9 +16,9 @@ export function createSlider({ label, min, max, step = "any", format = (x) => nu
   const input = html("input", { type: "range", min, max, step });
   // Not an <output>, which would be a second status region. The input speaks the same text.
   const readout = html("span", { class: "lb-reading", "aria-hidden": "true" });
-  function set(value) {
+  function set(value, text = format(value)) {
     input.value = value;
-    readout.textContent = format(value);
+    readout.textContent = text;
     input.setAttribute("aria-valuetext", readout.textContent);
   }
   input.addEventListener("input", () => {
