@@ -5,6 +5,7 @@ import html
 import json
 import posixpath
 import re
+import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -51,13 +52,17 @@ def bundle(family_script: str, views: Iterable[str]) -> dict[str, Any]:
 
 def standalone(state: Mapping[str, Any], png: bytes, description: str) -> str:
     """HTML that shows the still, and swaps it for the live figure where scripts run."""
-    # With no "<" left in it, nothing in the state can close the script element.
-    payload = json.dumps(state, allow_nan=False, separators=(",", ":")).replace("<", "\\u003c")
+    text = json.dumps(state, allow_nan=False, separators=(",", ":"))
+    payload = base64.b64encode(zlib.compress(text.encode())).decode()
+    # A link names its figure by the problem that it opens on, so it outlives a rebuild.
+    problem = [state[name] for name in ("_points", "start", "line_search", "ridge", "options")]
+    key = zlib.crc32(json.dumps([problem, state["_bundle"]["views"]]).encode())
     return (
-        '<div class="lb-host">'
+        f'<div class="lb-host" data-key="{key:08x}">'
+        "<style>@media screen{.lb-host[data-mounting]>.lb-still{visibility:hidden}}</style>"
         f'<img class="lb-still" style="max-width:100%" alt="{html.escape(description)}" '
         f'src="data:image/png;base64,{base64.b64encode(png).decode()}">'
-        f'<script type="application/json">{payload}</script>'
+        f'<script type="application/octet-stream">{payload}</script>'
         f"<script>{read('standalone.js')}</script>"
         "</div>"
     )

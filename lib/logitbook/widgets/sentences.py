@@ -31,6 +31,11 @@ SHARED = {
         "The arithmetic has too few digits to tell whether these points have a minimum.",
     ),
     "empty": Sentence("plain", "There are no points.", "Add some of each class, or press Reset."),
+    "veiled": Sentence(
+        "plain",
+        "What will Newton do?",
+        "Press Play, or take one step at a time. The verdict comes with the last step.",
+    ),
     "waiting": Sentence(
         "plain",
         "Waiting for Python.",

@@ -122,11 +122,9 @@ def draw_regions(ax: Axes, data: Dataset, w: Array) -> None:
             ax.contour(x1, x2, gap, [0], colors=[COLOURS["late"]], linewidths=1.5)
     plot_points(ax, data, size=14 if len(data) > 150 else 36)
     # Under the axes, where its marks cannot be taken for data.
-    legend = ax.legend(
+    ax.legend(
         loc="upper center", bbox_to_anchor=(0.5, -0.14), ncols=K, handletextpad=0, columnspacing=0
     )
-    for text in legend.get_texts():
-        text.set_parse_math(False)
     ax.set(aspect="auto", xlim=ranges[0], ylim=ranges[1])
 
 

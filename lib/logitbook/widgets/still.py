@@ -7,9 +7,12 @@ from collections.abc import Callable
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from PIL import Image
 
 from logitbook.data import Dataset
 from logitbook.solver.trace import Array
@@ -23,6 +26,9 @@ SHADE = LinearSegmentedColormap.from_list(
     "p", [COLOURS[name] for name in ("class0", "paper", "class1")], N=255
 )
 LEVELS = 9
+SAMPLES, FINER = 19, 5
+"""The profile is costly, so it is sampled on a coarse grid and interpolated."""
+STEP_MS, RUN_MS, REST_MS = 800, 12_000, 2500
 
 
 def frame(data: Dataset) -> Array:
@@ -41,16 +47,53 @@ def verdict(family: Family, run: Run) -> Sentence:
     return sentence._replace(headline=sentence.headline.replace("{steps}", steps))
 
 
-def png(family: Family, run: Run, step: int) -> bytes:
-    with mpl.rc_context(rc_params()), warnings.catch_warnings():
+def png(family: Family, run: Run, step: int, *, small: bool = False) -> bytes:
+    """A `small` picture, for a page to carry, has fewer pixels and only 256 colours."""
+    picture = _picture(family, run, step, verdict(family, run).headline, 120 if small else 200)
+    file = io.BytesIO()
+    (_with_palette(picture) if small else picture).save(file, "png")
+    return file.getvalue()
+
+
+def gif(family: Family, run: Run) -> bytes:
+    """One frame for each iterate. The last has the verdict, and is held before the loop."""
+    captions = [
+        f"Step {k}: L = {L:.6g}".replace("= -", "= −") for k, L in enumerate(run.trace.losses)
+    ]
+    captions[-1] += f". {verdict(family, run).headline}"
+    pictures = (_picture(family, run, k, text, 100) for k, text in enumerate(captions))
+    first, *rest = (picture.quantize(method=Image.Quantize.MAXCOVERAGE) for picture in pictures)
+    durations = [min(STEP_MS, RUN_MS // len(captions))] * len(rest) + [REST_MS]
+    file = io.BytesIO()
+    first.save(
+        file, "gif", save_all=True, append_images=rest, duration=durations if rest else 0, loop=0
+    )
+    return file.getvalue()
+
+
+def _picture(family: Family, run: Run, step: int, caption: str, dpi: int) -> Image.Image:
+    # With fixed margins nothing is drawn twice, and a GIF's axes hold still.
+    style = rc_params() | {"figure.constrained_layout.use": False, "axes.formatter.limits": (-3, 5)}
+    with mpl.rc_context(style), warnings.catch_warnings():
         # The live figure has the browser's fonts, so a label in Japanese is no cause for alarm.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure = Figure(figsize=(7.6, 4.4))
+        figure = Figure(figsize=(7.6, 4.4), dpi=dpi)
+        figure.subplots_adjust(0.1, 0.21, 0.965, 0.93, wspace=0.3, hspace=0.7)
         family.draw(figure, run, step)
-        figure.supxlabel(verdict(family, run).headline, x=0.01, ha="left", size=10, weight="bold")
-        picture = io.BytesIO()
-        figure.savefig(picture, format="png", dpi=130)
-    return picture.getvalue()
+        if figure.get_suptitle():  # It may run to any number of lines.
+            figure.set_layout_engine("constrained", rect=(0, 0.07, 1, 0.93))
+        figure.text(0.015, 0.02, caption, size=10, weight="bold")
+        pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
+    return Image.frombytes("RGBA", size, pixels).convert("RGB")
+
+
+def _with_palette(picture: Image.Image) -> Image.Image:
+    picture = picture.quantize(method=Image.Quantize.FASTOCTREE)
+    # That averages the paper with the palest tints, so its colour is put back.
+    palette, paper = picture.getpalette() or [], 3 * int(np.asarray(picture)[0, 0])
+    palette[paper : paper + 3] = bytes.fromhex(COLOURS["paper"][1:])
+    picture.putpalette(palette)
+    return picture
 
 
 def draw_panels(
@@ -65,19 +108,19 @@ def draw_panels(
 
 def draw_data(ax: Axes, run: Run, step: int, probability: Map, boundary: float = 0.0) -> None:
     ranges = frame(run.data)
-    x1, x2 = np.meshgrid(*(np.linspace(low, high, 120) for low, high in ranges))
+    corners = np.meshgrid(*ranges)  # enough to find a straight line
     for k, (w0, w1, w2) in enumerate(run.trace.path[: step + 1]):
-        z = w0 + w1 * x1 + w2 * x2
+        z = w0 + w1 * corners[0] + w2 * corners[1]
         if z.min() < boundary < z.max():
             colour, width = STEPS(k / max(run.trace.steps, 1)), 2 if k == step else 0.7
-            ax.contour(x1, x2, z, [boundary], colors=[colour], linewidths=width)
+            ax.contour(*corners, z, [boundary], colors=[colour], linewidths=width)
+    x1, x2 = np.meshgrid(*(np.linspace(low, high, 200) for low, high in ranges))
     box = (x1.min(), x1.max(), x2.min(), x2.max())
-    ax.imshow(probability(z), SHADE, vmin=0, vmax=1, alpha=0.24, origin="lower", extent=box)
+    tint = SHADE(probability(w0 + w1 * x1 + w2 * x2), alpha=0.24, bytes=True)
+    ax.imshow(tint, origin="lower", extent=box, interpolation="nearest")
     plot_points(ax, run.data, size=14 if len(run.data) > 150 else 36)
     # Under the axes, where its marks cannot be taken for data.
-    legend = ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=2, handletextpad=0.1)
-    for text in legend.get_texts():
-        text.set_parse_math(False)
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.13), ncols=2, handletextpad=0.1)
     ax.set(aspect="auto", xlim=ranges[0], ylim=ranges[1])
     ax.set_title(f"The data, and the boundary at step {step}")
 
@@ -99,17 +142,27 @@ def weight_ranges(run: Run) -> Array:
 
 def draw_weights(ax: Axes, run: Run, step: int, profile: Map) -> None:
     ranges = weight_ranges(run)
-    w1, w2 = np.meshgrid(*(np.linspace(low, high, 45) for low, high in ranges))
+
+    def grid(count: int) -> tuple[Array, ...]:
+        """The centres of cells that reach past the axes, where interpolation is poor."""
+        shares = 1.2 * (np.arange(count) + 0.5) / count - 0.1
+        return tuple(np.meshgrid(*(low + shares * (high - low) for low, high in ranges)))
+
+    w1, w2 = grid(SAMPLES)
     L = profile(np.column_stack([w1.flat, w2.flat])).reshape(w1.shape)
-    rise = np.quantile(L, 0.9) - L.min()
+    rise = np.quantile(L, 0.85) - L.min()
     if rise > 1e-9 * (1 + abs(L.min())):
-        levels = L.min() + rise * (np.arange(1, LEVELS + 1) / LEVELS) ** 2
-        ax.contour(w1, w2, L, levels, colors=COLOURS["contour"], linewidths=0.6, alpha=0.6)
+        coarse = Image.fromarray((np.minimum(L - L.min(), 9 * rise) / rise).astype(np.float32))
+        fine = np.asarray(coarse.resize((FINER * SAMPLES,) * 2, Image.Resampling.BICUBIC))
+        levels = fine.min() + (np.arange(1, LEVELS + 1) / LEVELS) ** 2
+        colour = COLOURS["contour"]
+        ax.contour(*grid(len(fine)), fine, levels, colors=colour, linewidths=0.6, alpha=0.6)
+    ax.locator_params(nbins=4)
     ax.set(xlim=ranges[0], ylim=ranges[1], xlabel="w₁", ylabel="w₂")
     _trail(ax, run.trace.path[:, 1:], step)
     if run.minimum is not None:
         ax.plot(*run.minimum[1:], "x", color=COLOURS["ink"], markersize=8)
-    ax.set_title("The weights (profile: w₀ at its best)")
+    ax.set_title("The weights (w₀ at its best)")
 
 
 def draw_loss(ax: Axes, run: Run, step: int) -> None:
@@ -129,6 +182,6 @@ def _trail(ax: Axes, points: Array, step: int) -> None:
     points = np.clip(points, -1e100, 1e100)
     colours = STEPS(np.linspace(0, 1, len(points)))
     colours[step + 1 :, 3] = 0.25
-    for k in range(1, len(points)):
-        ax.plot(*points[k - 1 : k + 1].T, color=tuple(colours[k]), linewidth=1.5)
+    legs = list(np.stack([points[:-1], points[1:]], axis=1))
+    ax.add_collection(LineCollection(legs, colors=colours[1:], linewidths=1.5), autolim=False)
     ax.scatter(points[:, 0], points[:, 1], s=16, c=colours, linewidths=0, zorder=3)

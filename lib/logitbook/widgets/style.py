@@ -84,11 +84,15 @@ def plot_points(ax: Axes, data: Dataset, *, size: float | NDArray[np.float64] = 
             color=COLOURS[f"class{k}"],
             edgecolors=COLOURS["paper"],
             linewidths=0.5,
-            label=f"{name} (y = {k})",
+            label=_plain(f"{name} (y = {k})"),
             zorder=3,
         )
-    # The names are the reader's own text, in which a dollar sign is only a dollar sign.
-    ax.set_xlabel(data.axes[0], parse_math=False)
-    ax.set_ylabel(data.axes[1], parse_math=False)
-    for text in ax.legend(handletextpad=0.1).get_texts():
-        text.set_parse_math(False)
+    ax.set_xlabel(_plain(data.axes[0]))
+    ax.set_ylabel(_plain(data.axes[1]))
+    ax.legend(handletextpad=0.1)
+
+
+def _plain(name: str) -> str:
+    # In the reader's own text a dollar sign is only a dollar sign. `parse_math=False` would
+    # outlive this text, and spoil a label that is set later.
+    return str(name).replace("$", r"\$")

@@ -3,6 +3,8 @@
 import base64
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -31,7 +33,8 @@ class NewtonWidget(anywidget.AnyWidget):
 
     `start` is (w₀, w₁, w₂), zero by default. A `ridge` λ adds λ/2·(w₁² + w₂²) to the loss.
     `views` names the panels, overlays and controls; "settings" adds switches for the line search
-    and the ridge. `step` is the iterate on show, counted from the end if negative.
+    and the ridge. `step` is the iterate on show, counted from the end if negative. A widget that
+    opens at step 0 hides the later steps and the verdict until the reader reaches them or edits.
 
     `data`, `X`, `y` and `trace` follow the reader's edits. `start`, `line_search`, `ridge` and
     `step` are traits: set them, observe them, or link them to other widgets.
@@ -113,6 +116,23 @@ class NewtonWidget(anywidget.AnyWidget):
         """The labels as they now stand."""
         return self.data.y
 
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the whole run as an animated .gif, or the step on show as a .png."""
+        file = Path(path)
+        kind = file.suffix.lower()
+        if kind not in (".gif", ".png"):
+            raise ValueError(f"The name must end in .gif or .png; it is {file.name!r}.")
+        if not file.parent.is_dir():
+            raise ValueError(f"There is no folder {str(file.parent)!r} to save in.")
+        if kind == ".gif":
+            file.write_bytes(still.gif(self._family, self._latest))
+        else:
+            file.write_bytes(still.png(self._family, self._latest, self._step_on_show()))
+
+    def _step_on_show(self) -> int:
+        last = self.trace.steps
+        return min(max(self.step + (last + 1 if self.step < 0 else 0), 0), last)
+
     def _checked_start(self, start: ArrayLike | None) -> list[float] | None:
         if start is None:
             return None
@@ -147,9 +167,7 @@ class NewtonWidget(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Jupyter shows the widget, a static page the HTML, and anything else the still."""
         shown, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        last = self.trace.steps
-        step = min(max(self.step + (last + 1 if self.step < 0 else 0), 0), last)
-        picture = still.png(self._family, self._latest, step)
+        picture = still.png(self._family, self._latest, self._step_on_show(), small=True)
         state = self.get_state(["_esm", "_bundle", "_run", "step", "memory", *INPUTS])
         shown["text/html"] = standalone(state, picture, repr(self))
         shown["image/png"] = base64.b64encode(picture).decode()

@@ -1,6 +1,8 @@
 // Assembles a figure from its views, and decides when they draw.
 
 import { html } from "./parts/dom.js";
+import { createFullScreen } from "./parts/fullscreen.js";
+import { createLink } from "./parts/link.js";
 import { createPlayer } from "./parts/player.js";
 import { createReadout } from "./parts/readout.js";
 import { createStore } from "./store.js";
@@ -17,8 +19,8 @@ export default function mount({ el, model, css, family, views }) {
     "data-lm-suppress-shortcuts": "true", // or JupyterLab takes the arrow keys
   });
   const [toolbar, panels] = ["lb-toolbar", "lb-panels"].map((name) => html("div", { class: name }));
-  const tasks = new Map();
-  let [visible, stale, dirty, frame] = [false, true, true, 0];
+  const [tasks, bodies] = [new Map(), []];
+  let [visible, stale, dirty, frame, laidOut] = [false, true, true, 0, ""];
 
   const store = createStore(model, family, (changed) => {
     stale ||= changed;
@@ -45,6 +47,7 @@ export default function mount({ el, model, css, family, views }) {
       const body = html("div", { class: "lb-body" });
       const heading = html("div", { class: "lb-title" }, title);
       panels.append(html("div", { class: "lb-panel", "data-view": name }, heading, body));
+      bodies.push(body);
       return body;
     },
     /** Run a generator a few milliseconds a frame, in place of any earlier one of that name. */
@@ -60,19 +63,35 @@ export default function mount({ el, model, css, family, views }) {
     },
   };
 
-  root.append(toolbar, panels, player.element, readout.element);
+  // A notebook has no address that would bring a reader to this figure, so it has no link.
+  const link = model.anchor && createLink(figure, model.anchor, restore);
+  const fullScreen = createFullScreen(root);
+  const footer = html("div", { class: "lb-footer" }, ...(link?.elements ?? []), fullScreen.element);
+
+  root.append(toolbar, panels, player.element, readout.element, footer);
   el.replaceChildren(html("style", {}, css), root);
   const mounted = views.map((view) => view(figure) ?? {});
 
+  function restore(snapshot) {
+    player.halt();
+    if (snapshot) store.restore(snapshot);
+    else store.reset();
+    paint(); // now, so that a state which a view cannot draw is known to be damaged
+  }
+
   function updateControls() {
+    root.toggleAttribute("data-veiled", store.state.veiled);
     root.dataset.solver = store.state.run.solver;
     root.dataset.outcome = store.state.run.outcome;
     player.update();
     readout.update(store.state, player.playing);
   }
 
+  const layout = () => [root.clientWidth, ...bodies.flatMap((b) => [b.clientWidth, b.clientHeight])].join();
+
   function paint() {
-    if (!root.clientWidth) return;
+    if (!(stale || dirty) || !root.clientWidth) return;
+    if (stale) laidOut = layout();
     if (stale) for (const view of mounted) view.refit?.(store.state);
     if (dirty) for (const view of mounted) view.draw?.(store.state);
     stale = dirty = false;
@@ -84,6 +103,7 @@ export default function mount({ el, model, css, family, views }) {
 
   function tick(now) {
     frame = 0;
+    if (!visible) return;
     const deadline = performance.now() + SLICE_MS;
     player.advance(now);
     paint();
@@ -99,21 +119,20 @@ export default function mount({ el, model, css, family, views }) {
     visible = entries.at(-1).isIntersecting;
     schedule();
   });
-  let width = root.clientWidth;
   const resized = new ResizeObserver(() => {
-    if (width === root.clientWidth) return;
-    width = root.clientWidth;
-    stale = dirty = true;
-    paint(); // even off screen, so that a printed page is laid out for the paper
+    if (laidOut === layout()) return;
+    figure.invalidate();
+    if (matchMedia("print").matches) paint(); // Paper has no frames, and nothing is off screen.
   });
   onScreen.observe(root);
-  resized.observe(root);
+  for (const element of [root, ...bodies]) resized.observe(element);
   // The book's theme turns the page on an arrow key.
   root.addEventListener("keydown", (event) => {
     if (event.key.startsWith("Arrow")) event.stopPropagation();
   });
   updateControls();
   paint();
+  link?.follow();
 
   return () => {
     onScreen.disconnect();
@@ -121,6 +140,8 @@ export default function mount({ el, model, css, family, views }) {
     cancelAnimationFrame(frame);
     for (const view of mounted) view.dispose?.();
     readout.dispose();
+    link?.dispose();
+    fullScreen.dispose();
     store.dispose();
   };
 }

@@ -1,7 +1,9 @@
 // The widget's entry point. A page opened from disk may not fetch modules, so their sources travel
-// in the model, and each relative import is pointed at a data: URL here.
+// in the model, and each relative import is pointed at a blob: URL here.
 
 const RELATIVE_IMPORT = /(\bfrom\s+)"(\.{1,2}\/[^"]+)"/g;
+// The widgets on a page share their modules, so that each is compiled once.
+const shared = (globalThis[Symbol.for("logitbook.modules")] ??= new Map());
 
 export function importer(sources) {
   const urls = new Map();
@@ -12,7 +14,11 @@ export function importer(sources) {
         return `${from}"${url(target)}"`;
       });
       const named = `${linked}\n//# sourceURL=logitbook/${path}`;
-      urls.set(path, `data:text/javascript;charset=utf-8,${encodeURIComponent(named)}`);
+      // A family may keep state, so each widget has its own.
+      if (!shared.has(named) || path === "families/chosen.js") {
+        shared.set(named, URL.createObjectURL(new Blob([named], { type: "text/javascript" })));
+      }
+      urls.set(path, shared.get(named));
     }
     return urls.get(path);
   }

@@ -2,17 +2,38 @@
 // place in the page, and a block so that any number of copies can share one.
 {
   const host = document.currentScript.parentElement;
-  const state = JSON.parse(host.querySelector("script[type='application/json']").textContent);
-  const model = {
-    standalone: true,
-    get: (name) => state[name],
-    set: (name, value) => (state[name] = value),
-    save_changes() {},
-    on() {},
-    off() {},
+  const { key } = host.dataset;
+  const copy = [...document.querySelectorAll(`.lb-host[data-key="${key}"]`)].indexOf(host);
+  const anchor = `newton-${key}-${copy}`;
+
+  const mount = async () => {
+    const text = host.querySelector("script[type='application/octet-stream']").textContent;
+    const bytes = Uint8Array.from(atob(text), (c) => c.charCodeAt(0));
+    const state = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+    const model = {
+      standalone: true,
+      anchor,
+      get: (name) => state[name],
+      set: (name, value) => (state[name] = value),
+      save_changes() {},
+      on() {},
+      off() {},
+    };
+    const loader = await import(`data:text/javascript;charset=utf-8,${encodeURIComponent(state._esm)}`);
+    await loader.default.render({ model, el: host.appendChild(document.createElement("div")) });
   };
-  const el = host.appendChild(document.createElement("div"));
-  import(`data:text/javascript;charset=utf-8,${encodeURIComponent(state._esm)}`).then((loader) =>
-    loader.default.render({ model, el }),
-  );
+
+  // A figure that is out of sight waits until the rest of the page has loaded and is idle.
+  const wanted = new Promise((resolve) => {
+    const near = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && go(), { rootMargin: "50%" });
+    const go = () => resolve(near.disconnect());
+    const whenIdle = () => (globalThis.requestIdleCallback ?? setTimeout)(go, { timeout: 2000 });
+    near.observe(host);
+    if (location.hash.startsWith(`#${anchor}-`)) go();
+    else if (document.readyState === "complete") whenIdle();
+    else addEventListener("load", whenIdle);
+  });
+  // The still shows the whole run, so a glimpse of it would spoil a prediction.
+  host.toggleAttribute("data-mounting", true);
+  wanted.then(mount).finally(() => host.toggleAttribute("data-mounting", false));
 }

@@ -11,6 +11,8 @@ export function createStore(model, family, notify) {
     position: 0, // a real number: between two iterates while the player animates
     waiting: false, // an edit has gone to Python and its run has not come back
     editing: false, // a drag is under way
+    veiled: false, // the reader has yet to see how the run ends, so nothing may give that away
+    reached: 0, // the furthest step that may be shown: `last`, unless veiled
     get last() {
       return this.run.w.length - 1;
     },
@@ -26,6 +28,7 @@ export function createStore(model, family, notify) {
   };
   const opening = { settings: state.settings, step: model.get("step"), memory: state.memory };
   let sending = false;
+  state.veiled = opening.step === 0;
 
   function read() {
     return {
@@ -43,6 +46,15 @@ export function createStore(model, family, notify) {
     return Math.max(0, Math.min(state.last, step < 0 ? state.last + 1 + step : step));
   }
 
+  /** Returns whether the move uncovered a step. */
+  function moveTo(position) {
+    const before = state.reached;
+    state.position = position;
+    state.veiled &&= position < state.last;
+    state.reached = state.veiled ? Math.max(before, Math.floor(position)) : state.last;
+    return state.reached !== before;
+  }
+
   function send(changes) {
     sending = true;
     for (const [name, value] of Object.entries(changes)) model.set(name, value);
@@ -53,11 +65,16 @@ export function createStore(model, family, notify) {
   function refresh() {
     Object.assign(state, read());
     state.waiting = !model.standalone && state.run.edit !== model.get("_edit");
-    state.position = chosenStep();
+    moveTo(chosenStep());
     notify(true);
   }
 
-  function change(changes) {
+  function edited() {
+    state.veiled = false;
+    refresh();
+  }
+
+  function change(changes, veiled = false) {
     if (model.standalone) {
       send(changes);
       const { points, settings } = read();
@@ -65,13 +82,17 @@ export function createStore(model, family, notify) {
     } else {
       send({ ...changes, _edit: model.get("_edit") + 1 });
     }
+    Object.assign(state, { veiled, reached: 0 });
     refresh();
   }
 
-  function follow() {
-    state.position = chosenStep();
-    notify(false);
+  function restore({ points, settings, step, memory, veiled }) {
+    const { X, y } = points ?? state.source;
+    const chosen = Object.fromEntries(SETTINGS.map((name) => [name, settings[name]]));
+    change({ _points: { X, y }, ...chosen, step, memory }, veiled);
   }
+
+  const follow = () => notify(moveTo(chosenStep()));
 
   function recall() {
     state.memory = model.get("memory");
@@ -79,33 +100,35 @@ export function createStore(model, family, notify) {
   }
 
   const listeners = [
-    ...["_source", "_points", "_run", ...SETTINGS].map((name) => [`change:${name}`, refresh]),
+    ...["_source", "_points", ...SETTINGS].map((name) => [`change:${name}`, edited]),
+    ["change:_run", refresh],
     ["change:step", follow],
     ["change:memory", recall],
   ].map(([event, act]) => [event, () => sending || act()]);
   for (const [event, listener] of listeners) model.on(event, listener);
-  state.position = chosenStep();
+  moveTo(chosenStep());
 
   return {
     state,
     /** Replace the points, `{X, y}`, and refit. Step 0 would not show the new fit, so leave it. */
     setPoints: (points) => change({ _points: points, step: model.get("step") || -1 }),
     /** Change any of `start`, `line_search`, `ridge` and `options`, and refit. */
-    configure: change,
+    configure: (settings) => change(settings),
     /** Keep a view's own state, any JSON, as `state.memory[name]`, and redraw. */
     remember(name, value) {
       send({ memory: { ...state.memory, [name]: value } });
       recall();
     },
-    reset() {
-      const { X, y } = state.source;
-      change({ _points: { X, y }, ...opening.settings, step: opening.step, memory: opening.memory });
+    /** All that the reader can change, as JSON for `restore`. Untouched points are null. */
+    snapshot() {
+      const { points, source, settings, memory, veiled } = state;
+      const untouched = JSON.stringify([points.X, points.y]) === JSON.stringify([source.X, source.y]);
+      return { points: untouched ? null : points, settings, step: model.get("step"), memory, veiled };
     },
+    restore,
+    reset: () => restore({ ...opening, veiled: opening.step === 0 }),
     /** Show a position without choosing it: one frame of an animation. */
-    show(position) {
-      state.position = position;
-      notify(false);
-    },
+    show: (position) => notify(moveTo(position)),
     seek(step) {
       send({ step: step >= state.last ? -1 : Math.max(0, step) });
       follow();

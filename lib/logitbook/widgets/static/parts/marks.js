@@ -1,6 +1,7 @@
 // The marks that mean the same thing in every panel.
 
 import { svg } from "./dom.js";
+import { createRoom } from "./room.js";
 
 /** Circle, triangle and square of about equal area, centred on the origin. */
 export const CLASS_SHAPES = [
@@ -20,7 +21,8 @@ export const label = (x, y, text, attributes = {}) =>
 
 /**
  * The iterates as dots joined by lines: solid as far as the player has come, faint beyond.
- * `place(pixels)` takes one [x, y] per iterate; `show(position)` moves the ring along them.
+ * `place(pixels, reached, room)` takes one [x, y] per iterate, hides those after `reached`, and
+ * returns the room that is left for labels. `show(position)` moves the ring along them.
  */
 export function trail(plot, layer, { numbered = false } = {}) {
   const [ahead, behind, numbers] = [svg("g", { class: "lb-ahead" }), svg("g"), svg("g")];
@@ -40,26 +42,31 @@ export function trail(plot, layer, { numbered = false } = {}) {
     return [...lines, ...dots];
   }
 
-  function numerals() {
+  function numerals(stops, room) {
     const taken = [];
     const gap = pixels.length > 15 ? 42 : 19;
-    return pixels.flatMap(([x, y], k) => {
+    return stops.flatMap(([x, y], k) => {
       const crowded = taken.some(([u, v]) => Math.hypot(x - u, y - v) < gap);
       if (crowded || !plot.contains([x, y])) return [];
       taken.push([x, y]);
-      // Beside the path and above it, whichever way it runs.
-      const [from, to] = [pixels[k - 1] ?? [x, y], pixels[k + 1] ?? [x, y]];
+      // Beside the path and above it if there is room, whichever way it runs.
+      const [from, to] = [stops[k - 1] ?? [x, y], stops[k + 1] ?? [x, y]];
       const angle = Math.atan((to[1] - from[1]) / (to[0] - from[0])) || 0;
-      const [u, v] = [x + 15 * Math.sin(angle), y - 14 * Math.cos(angle) + 4];
-      return [label(u, v, String(k), { "text-anchor": "middle" })];
+      return room.beside([x, y], String(k), angle - Math.PI / 2);
     });
   }
 
   return {
-    place(iterates) {
+    place(iterates, reached = iterates.length, room = createRoom(plot)) {
       pixels = iterates;
-      ahead.replaceChildren(...marks(pixels));
-      if (numbered) numbers.replaceChildren(...numerals());
+      const stops = pixels.slice(0, reached + 1);
+      stops.forEach((stop, k) => {
+        if (plot.contains(stop)) room.avoid(stop, 8); // the ring's size
+        if (k) room.avoidLine(plot.clip(stops[k - 1], stop));
+      });
+      ahead.replaceChildren(...marks(stops));
+      if (numbered) numbers.replaceChildren(...numerals(stops, room));
+      return room;
     },
     /** Returns whether the current position is inside the plot. */
     show(position) {

@@ -23,10 +23,19 @@ export function createPlayer(store, wake) {
     wake();
   }
 
-  function stopAt(step) {
+  function halt() {
     leg = null;
     playing = false;
+  }
+
+  function stopAt(step) {
+    halt();
     store.seek(step);
+  }
+
+  function reset() {
+    halt();
+    store.reset();
   }
 
   function playOn() {
@@ -67,13 +76,14 @@ export function createPlayer(store, wake) {
       control("Next step", ICONS.next, () => stepBy(1)),
     ),
     slider,
-    button({ title: "Put the points and settings back" }, store.reset, "Reset"),
+    button({ title: "Put the points and settings back" }, reset, "Reset"),
   );
 
   function update() {
     const name = playing ? "Pause" : "Play";
     if (play.textContent !== name) play.replaceChildren(icon(ICONS[name.toLowerCase()]), name);
-    set(slider, { max: state.last, "aria-valuetext": `Step ${state.step} of ${state.last}` });
+    const of = state.veiled ? "" : ` of ${state.last}`;
+    set(slider, { max: state.last, "aria-valuetext": `Step ${state.step}${of}` });
     slider.value = state.step;
     play.disabled = slider.disabled = state.last === 0;
   }
@@ -81,6 +91,7 @@ export function createPlayer(store, wake) {
   return {
     element,
     update,
+    halt,
     get playing() {
       return playing;
     },

@@ -157,6 +157,7 @@ export function editablePoints(figure, plot) {
 
   // Listening for focus on an SVG element would make it a tab stop of its own.
   plot.element.parentElement.addEventListener("focusin", ({ target }) => {
+    if (!layer.contains(target)) return; // another view's handle
     current = Number(target.dataset.point);
     refit();
     if (target.matches(":focus-visible")) hint.textContent = HINTS.keys;

@@ -22,17 +22,18 @@ export function createReadout(sentences, names) {
     timer = 0;
   }
 
-  function update({ run, step, last, waiting, editing }, playing) {
+  function update({ run, step, last, waiting, editing, veiled }, playing) {
     // Otherwise a screen reader would queue up every frame of a drag.
     set(element, { "aria-busy": editing || playing });
     if (!waiting || run !== shown.run) dispose();
     if (waiting) timer ||= setTimeout(say, PATIENCE_MS, "waiting");
-    if (run === shown.run && step === shown.step) return;
-    if (run !== shown.run) say(run.outcome, last);
-    shown = { run, step };
+    const news = run !== shown.run || veiled !== shown.veiled;
+    if (!news && step === shown.step) return;
+    if (news) say(veiled ? "veiled" : run.outcome, last);
+    shown = { run, step, veiled };
     const entry = (name, value) => [html("span", {}, `${name} `, html("b", {}, value)), " "];
     numbers.replaceChildren(
-      ...entry("Step", `${step} of ${last}`),
+      ...entry("Step", veiled ? `${step}` : `${step} of ${last}`),
       ...entry("loss L =", number(run.loss[step], 6)),
       ...run.w[step].flatMap((value, i) => entry(`${names[i]} =`, number(value))),
     );

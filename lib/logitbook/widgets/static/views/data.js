@@ -2,9 +2,10 @@
 
 import { html, icon, set, svg, uniqueId } from "../parts/dom.js";
 import { subscript } from "../parts/format.js";
-import { CLASS_SHAPES, label, stepColour } from "../parts/marks.js";
+import { CLASS_SHAPES, stepColour } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
 import { editablePoints } from "../parts/points.js";
+import { createRoom, labelAt, textWidth } from "../parts/room.js";
 
 const SCORES = [-8, -5, -3.5, -2.5, -1.7, -1, -0.5, 0, 0.5, 1, 1.7, 2.5, 3.5, 5, 8];
 const TINT = 0.24;
@@ -61,12 +62,18 @@ export default function data(figure) {
     set(gradient, { x1, y1, x2, y2 }).replaceChildren(...stops);
   }
 
-  function caption([from, to], text) {
+  /** A label along a line, as near its right-hand end as the points allow. */
+  function caption(room, [from, to], text) {
     const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
-    if (length < 110) return [];
-    const angle = (Math.atan2(to[1] - from[1], to[0] - from[0]) * 180) / Math.PI;
-    const transform = `translate(${from})rotate(${angle})`;
-    return [label(length - 18, -5, text, { transform, "text-anchor": "end" })];
+    const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
+    const [cos, sin, margin] = [Math.cos(angle), Math.sin(angle), textWidth(text) / 2 + 10];
+    const spots = [];
+    for (let along = length - margin; along > margin; along -= 10) {
+      for (const lift of [9, -9]) {
+        spots.push([from[0] + along * cos + lift * sin, from[1] + along * sin - lift * cos, angle]);
+      }
+    }
+    return labelAt(room.take(text, spots), text);
   }
 
   return {
@@ -97,16 +104,19 @@ export default function data(figure) {
       const now = ramp(w);
       paintShade(now);
       const marks = [];
+      const room = createRoom(plot);
+      for (const x of points.X) room.avoid(plot.pixel(x), points.y.length > 30 ? 6 : 9);
       // Where the three lines crowd together, the boundary alone says more.
       const roomy = (score(0.9) - score(0.5)) / now.slope > 18;
-      for (const p of roomy ? [0.1, 0.9, 0.5] : [0.5]) {
+      for (const p of roomy ? [0.5, 0.1, 0.9] : [0.5]) {
         const ends = levelLine(now, score(p));
         if (!ends) continue;
         const boundary = { class: "lb-boundary", style: `color:${stepColour(position, last)}` };
-        marks.push(line(ends, p === 0.5 ? boundary : { class: "lb-band" }), ...caption(ends, `p = ${p}`));
+        marks.push(line(ends, p === 0.5 ? boundary : { class: "lb-band" }), ...caption(room, ends, `p = ${p}`));
       }
       if (points.y.length && w.every((value) => value === 0)) {
-        marks.push(label(plot.left + 8, plot.top + 17, `w = 0, so p = ${+probability(0).toFixed(2)} everywhere`));
+        const note = `w = 0, so p = ${+probability(0).toFixed(2)} everywhere`;
+        marks.push(...labelAt(room.corner(note), note));
       }
       lines.replaceChildren(...marks);
     },

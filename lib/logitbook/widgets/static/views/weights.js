@@ -7,8 +7,9 @@
 import { contourPath, refined } from "../parts/contours.js";
 import { html, svg } from "../parts/dom.js";
 import { weightUnit } from "../parts/format.js";
-import { label, trail } from "../parts/marks.js";
+import { trail } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
+import { createRoom, labelAt } from "../parts/room.js";
 import { extent, padded } from "../parts/scales.js";
 
 const LEVELS = 9;
@@ -32,7 +33,7 @@ export default function weights(figure) {
   const contours = plot.layer({ class: "lb-contours" });
   const path = trail(plot, plot.layer(), { numbered: true });
   const [minimum, note] = [plot.layer(), plot.layer()];
-  let ranges = null;
+  let [ranges, noteSpot, contoured] = [null, null, []];
 
   function* paintContours({ points, settings, run }, { samples, factor }) {
     const profile = figure.family.profile(points, settings);
@@ -58,7 +59,7 @@ export default function weights(figure) {
 
   return {
     refit(state) {
-      const { run, source, editing } = state;
+      const { run, source, editing, veiled, reached } = state;
       // The axes hold still during a drag, so that it is the minimum that is seen to move.
       const end = run.minimum ?? run.w.at(-1);
       const holds = ranges?.every(([low, high], i) => end[i + 1] > low && end[i + 1] < high);
@@ -67,25 +68,27 @@ export default function weights(figure) {
         { domain: ranges[0], label: `w₁${weightUnit(source.axes[0])}` },
         { domain: ranges[1], label: `w₂${weightUnit(source.axes[1])}` },
       );
-      path.place(run.w.map((w) => plot.pixel(w.slice(1))));
+      const room = createRoom(plot);
+      const cross = run.minimum && !veiled && plot.pixel(run.minimum.slice(1));
+      if (cross) room.avoid(cross, 7);
+      path.place(run.w.map((w) => plot.pixel(w.slice(1))), reached, room);
       minimum.replaceChildren();
-      if (run.minimum) {
-        const [x, y] = plot.pixel(run.minimum.slice(1));
-        const right = x > plot.right - 70;
-        minimum.append(
-          svg("path", { class: "lb-cross", d: `M${x - 4} ${y - 4}l8 8m0-8l-8 8` }),
-          label(x + (right ? -10 : 10), y + 15, "minimum", { "text-anchor": right ? "end" : "start" }),
-        );
+      if (cross) {
+        const d = `M${cross[0] - 4} ${cross[1] - 4}l8 8m0-8l-8 8`;
+        minimum.append(svg("path", { class: "lb-cross", d }), ...room.beside(cross, "minimum", Math.PI / 4));
       }
+      noteSpot = room.corner("step 100 is off the chart");
+
+      // Contours cost more than all else, and neither a step nor another view's memory moves them.
+      const inputs = [run, state.points, editing, plot.x];
+      if (inputs.every((input, i) => input === contoured[i])) return;
+      contoured = inputs;
       Array.from(paintContours(state, ROUGH));
       figure.background("contours", editing ? null : paintContours(state, FINE));
     },
 
     draw({ position, step }) {
-      const inside = path.show(position);
-      note.replaceChildren(
-        ...(inside ? [] : [label(plot.left + 8, plot.top + 17, `step ${step} is off the chart`)]),
-      );
+      note.replaceChildren(...(path.show(position) ? [] : labelAt(noteSpot, `step ${step} is off the chart`)));
     },
   };
 }
