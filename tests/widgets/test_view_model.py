@@ -120,3 +120,15 @@ def test_awkward_data_show_no_nan_at_any_step(show, overshoot):
                 "w => new Promise(done => requestAnimationFrame(() => done(w.innerHTML)))"
             )
             assert not re.search("NaN|Infinity|undefined", drawn)
+
+
+def test_a_reader_who_steps_from_the_start_sees_each_result_once_it_is_reached(show):
+    trace = full_steps(blobs())
+    page = show(NewtonWidget(blobs(), views=["model", "digits"], line_search=False, step=0))
+    section, fall = page.locator("[data-view=section]"), f"{trace[0].loss - trace[1].loss:.3g}"
+    expect(section).to_contain_text("Promised")
+    expect(section).not_to_contain_text(fall)
+    page.get_by_role("button", name="Next step").click()
+    expect(section).to_contain_text(f"Last time it fell {fall}")
+    error = np.linalg.norm(trace[1].w - trace[-1].w)
+    expect(page.locator("[data-view=digits] td").last).to_have_text(f"{error:.2g}")

@@ -212,9 +212,14 @@ class Compared(Logistic):
             (run.right.trace, "D--", COLOURS["good"], "right"),
             (run.trace, "o-", COLOURS["newton"], "yours"),
         ]:
-            look: dict[str, Any] = {"color": colour, "label": name, "markersize": 4}
-            losses.plot(np.log10(np.maximum(trace.losses, 1e-300)), style, **look)
-            digits.plot(-np.log10(np.clip(_errors(run.right, trace), 1e-12, 1)), style, **look)
+            # The right run goes on to its end when the reader's has stopped early.
+            count = None if step == run.trace.steps else step + 1
+            for ax, values in [
+                (losses, np.log10(np.maximum(trace.losses, 1e-300))),
+                (digits, -np.log10(np.clip(_errors(run.right, trace), 1e-12, 1))),
+            ]:
+                ax.plot(values, style, color=colour, markersize=4, alpha=0.3)
+                ax.plot(values[:count], style, color=colour, markersize=4, label=name)
         for ax, label in (losses, "log₁₀ L"), (digits, "correct digits"):
             ax.set(xlabel="Newton step", ylabel=label)
             ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))

@@ -35,7 +35,10 @@ export default function digits(figure) {
       shown = null;
     },
 
-    draw({ run, step, veiled }) {
+    draw(state) {
+      const { run, step } = state;
+      // The errors are the lesson, so they appear with the first step taken.
+      const veiled = state.veiled && state.reached === 0 && step === 0;
       if (shown === `${step} ${veiled}`) return;
       shown = `${step} ${veiled}`;
       const first = Math.max(0, step + 1 - ROWS);

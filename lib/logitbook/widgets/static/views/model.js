@@ -34,6 +34,12 @@ function bowl(run, k) {
   return { reach, rim };
 }
 
+/** How well a promised `fall` was kept, when the loss changed by `got`. */
+function kept(when, got, fall) {
+  const share = `${number((-100 * got) / fall, 4)}%`;
+  return got <= 0 ? math`${when} it fell ${-got}: ${share} of the promise` : math`${when} it rose by ${got}`;
+}
+
 export default function model(figure) {
   const keys = () => [key(LOSS, "loss L"), key(MODEL, "model q")];
   const title = (name) => html("span", {}, html("b", {}, name), ...keys());
@@ -71,7 +77,8 @@ export default function model(figure) {
     );
   }
 
-  function drawAlong({ run, veiled }, k, change) {
+  function drawAlong({ run, veiled, reached }, k, change) {
+    const untried = veiled && k >= reached;
     const fall = run.decrement[k] ** 2 / 2;
     const got = change(1);
     const top = Math.max(0.75 * fall, Math.min(got, 5 * fall) || 0);
@@ -86,15 +93,15 @@ export default function model(figure) {
       svg("path", { class: "lb-frame", d: `M${along.left} ${along.y(0)}H${along.right}` }),
       curve(along, line(change), { class: LOSS, "data-mark": "loss" }),
       curve(along, line((t) => fall * t * (t - 2)), { class: MODEL, "data-mark": "parabola" }),
-      ...spots(along, [along.pixel([0, 0]), ...(veiled ? [] : [outcome])], DISC, { class: LOSS }),
+      ...spots(along, [along.pixel([0, 0]), ...(untried ? [] : [outcome])], DISC, { class: LOSS }),
       ...spots(along, [promise], DIAMOND, { class: "lb-model", "data-mark": "promise" }),
       label(promise[0], lower + 17, "the full step", { "text-anchor": "middle" }),
     );
-    const real =
-      got <= 0
-        ? math`Real: ${-got}, or ${`${number((-100 * got) / fall, 4)}%`} of it`
-        : math`Really it rises by ${got}`;
-    return [math`Promised fall: ½ν^2 = ${fall}`, !veiled && real];
+    const promised = math`Promised fall: ½ν^2 = ${fall}`;
+    if (!untried) return [promised, kept("In fact", got, fall)];
+    // Until the reader takes this step, the one that led here has the only result to show.
+    if (run.t[k - 1] !== 1) return [promised];
+    return [promised, kept("Last time", run.loss[k] - run.loss[k - 1], run.decrement[k - 1] ** 2 / 2)];
   }
 
   function drawNothing(reason) {

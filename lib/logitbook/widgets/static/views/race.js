@@ -170,7 +170,7 @@ export default function race(figure) {
       const ratio = Math.max(...values) / Math.min(...values);
       shape.show(
         math`Gradient descent: *w* ← *w* − ${t} *g*`,
-        ratio > 0 && math`Greatest ÷ least curvature at the minimum: ${ratio}`,
+        ratio > 0 && !state.veiled && math`Greatest ÷ least curvature at the minimum: ${ratio}`,
       );
       drawWhole(state);
     },
