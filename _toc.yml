@@ -19,6 +19,7 @@ parts:
   - caption: Beyond
     chapters:
       - file: book/10-standard-errors
+      - file: book/11-your-own-loss
       - file: book/12-softmax
   - caption: Reference
     chapters:

@@ -7,6 +7,7 @@ from ..derivation import Step
 from ..display import Definitions, Derivation, display, frame, prose
 from ..expression import Domain, Expr, Function, Named, Variable, rebuilt
 from ..parser import Meaning, formula
+from ..proof import Proof, prove
 from ..shapes import ONE, Dim, Index
 from ..typed import read
 from ..verdict import Status, verify
@@ -47,9 +48,11 @@ def analyse(text: str, binary: bool) -> Analysis:
         raise ValueError(
             "The loss does not depend on the score z, so there is nothing to minimise."
         )
-    first, second = (readable(f, order, binary) for order in (1, 2))
-
     function = _function(written)
+    names["f"] = function
+    first = _provable("f'(z, y)", readable(f, 1, binary), names)
+    second = _provable("f''(z, y)", readable(f, 2, binary), names)
+
     claims = _claims(function, names, first, second, binary)
     steps = []
     for left, right, reason in claims:
@@ -70,6 +73,12 @@ def analyse(text: str, binary: bool) -> Analysis:
         Derivation(None, tuple(steps))._repr_html_() if proved else _unproved(claims, verdict.hint)
     )
     return Analysis(first, second, proved, bend, programs, f"{html}<p>{prose(bend.sentence)}</p>")
+
+
+def _provable(left: str, forms: list[str], names: dict[str, Meaning]) -> str:
+    """The first form that the prover can follow, or failing that the first."""
+    proofs = ((form, prove(formula(left, names), formula(form, names))) for form in forms)
+    return next((form for form, proof in proofs if isinstance(proof, Proof)), forms[0])
 
 
 def _function(written: Expr) -> Function:
@@ -95,12 +104,11 @@ def _claims(
     }
     arrays["z"] = Named("z", r"\mathbf{z}", "z", formula("X @ w", arrays))
     arrays["L"] = Named("L", "L", "L", formula("Sum(n, f(z[n], y[n]))", arrays))
-    numbers = {**names, "f": f}
     return [
         (formula(left, scope), formula(right, scope), reason)
         for scope, left, right, reason in (
-            (numbers, "f'(z, y)", first, "differentiate in $z$"),
-            (numbers, "f''(z, y)", second, "and again"),
+            (names, "f'(z, y)", first, "differentiate in $z$"),
+            (names, "f''(z, y)", second, "and again"),
             (arrays, "partial(L, w)", "X.T @ f'(z, y)", "the gradient"),
             (arrays, "partial(L, w, w.T)", "X.T @ diag(f''(z, y)) @ X", "the Hessian"),
         )

@@ -1,5 +1,6 @@
 """The functions that a loss is made of, for SymPy. Each derivative is free of cancellation."""
 
+from collections.abc import Callable
 from operator import add, mul, sub, truediv
 
 import sympy as sp
@@ -73,7 +74,13 @@ class Expm1(Real):
         return sp.exp(self.args[0])
 
 
-OPERATORS = {"+": add, "-": sub, "*": mul, "/": truediv, "**": pow}
+OPERATORS: dict[str, Callable[..., sp.Expr]] = {
+    "+": add,
+    "-": sub,
+    "*": mul,
+    "/": truediv,
+    "**": pow,
+}
 WORDS = {
     "exp": sp.exp,
     "ln": sp.log,

@@ -31,7 +31,8 @@ def _gap(u: Array, mills: Array) -> Array:
 
 
 def _sigma(u: Array) -> Array:
-    return 1 / (1 + np.exp(-u))  # An overflow gives 0, in place of a number below 1e-308.
+    p: Array = 1 / (1 + np.exp(-u))  # An overflow gives 0, in place of a number below 1e-308.
+    return p
 
 
 OPERATIONS: dict[str, Callable[..., Any]] = {

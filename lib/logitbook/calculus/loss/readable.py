@@ -11,14 +11,14 @@ sign = sp.Symbol("s", real=True)  # 2y − 1
 NAMES = {function: word for word, function in WORDS.items()}
 
 
-def readable(f: sp.Expr, order: int, binary: bool) -> str:
-    """The shortest of several forms of a derivative of f."""
+def readable(f: sp.Expr, order: int, binary: bool) -> list[str]:
+    """Several forms of a derivative of f, the shortest first."""
     forms = [f.diff(z, order), opened(stable(f).diff(z, order))]
     if binary:
         signed = f.subs(y, (sign + 1) / 2).diff(z, order)
         forms.append(signed.replace(_is_power_of_sign, lambda e: sign ** (e.exp % 2)))
     tidy = (tidied for form in forms for tidied in _arrangements(_unreflected(form)))
-    return min((text(e) for e in tidy if not e.has(sp.pi)), key=_length)
+    return sorted(dict.fromkeys(text(e) for e in tidy if not e.has(sp.pi)), key=_length)
 
 
 def _length(written: str) -> int:

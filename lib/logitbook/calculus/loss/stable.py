@@ -1,10 +1,12 @@
 """Rewrites a formula into an equal one that floating point can evaluate far into the tails."""
 
+from collections.abc import Callable
+
 import sympy as sp
 
 from .functions import Density, Expm1, LogNormal, LogSigma, Mills, Normal, Sigma, z
 
-REFLECTIONS = {
+REFLECTIONS: dict[type, Callable[[sp.Expr], sp.Expr]] = {
     Sigma: lambda u: 1 - Sigma(-u),
     Normal: lambda u: 1 - Normal(-u),
     LogSigma: lambda u: u + LogSigma(-u),
