@@ -1,7 +1,6 @@
 // The reader's own line, what it charges each point, and how it compares with Newton's.
 
 import { html, set, svg } from "../parts/dom.js";
-import { footerOf } from "../parts/footer.js";
 import { number } from "../parts/format.js";
 import { createFormula, math } from "../parts/formula.js";
 import { lineByHand } from "../parts/line-by-hand.js";
@@ -19,7 +18,7 @@ export default function costs(figure) {
   const data = figure.plots.data;
   const showDiscs = discs(data, "lb-costs");
   const hand = lineByHand(figure, data);
-  const footer = footerOf(figure, data);
+  const footer = data.element.closest(".lb-panel");
   const key =
     "Drag the two ◇ to place your line. A disc's area is its point's cost. Dashes mark p = 0.1 and 0.9.";
   footer.append(html("div", { class: "lb-costs-key" }, key), hand.element);

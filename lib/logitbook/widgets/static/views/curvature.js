@@ -2,8 +2,7 @@
 
 import { oneOf } from "../parts/controls.js";
 import { button, html, set, svg } from "../parts/dom.js";
-import { footerOf } from "../parts/footer.js";
-import { number, subscript } from "../parts/format.js";
+import { number } from "../parts/format.js";
 import { createFormula, keyed, math } from "../parts/formula.js";
 import { stepColour } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
@@ -28,7 +27,7 @@ export default function curvature(figure) {
   const { family, state } = figure;
   const data = figure.plots.data;
   const showDiscs = discs(data, "lb-shares");
-  const footer = footerOf(figure, data);
+  const footer = data.element.closest(".lb-panel");
   const key = footer.appendChild(html("div", { class: "lb-shares-key" }));
   const formula = createFormula(footer);
 
@@ -41,7 +40,7 @@ export default function curvature(figure) {
   const title = html("span", {}, html("b", {}, "The dashed block"), math`*v*^{⊤}*Hv* = 1 with v_0 = 0`);
   const plot = createPlot(figure, "curvature", title, "The curvature ellipse, which is long where the loss is flat");
   const layer = plot.layer();
-  const curvatures = footerOf(figure, plot).appendChild(html("div", { class: "lb-curvatures" }));
+  const curvatures = plot.element.closest(".lb-panel").appendChild(html("div", { class: "lb-curvatures" }));
 
   function drawShares({ points, w, settings }, H) {
     const [i, j] = indices(entry());
@@ -53,7 +52,7 @@ export default function curvature(figure) {
     showDiscs(points.X, shares.map((share) => share / unit));
 
     const [plus, minus] = [1, -1].map((sign) => total(shares, (share) => Math.max(0, sign * share)));
-    const feature = (k) => (k ? math`x_{n}${subscript(k)}` : "");
+    const feature = (k) => (k ? math`x${html("sub", {}, math`n`, k)}` : "");
     const term = math`r_n${feature(i)}${feature(j)}`;
     const swatch = (kind) => html("span", { class: `lb-share-swatch ${kind}` });
     key.replaceChildren(
@@ -63,7 +62,7 @@ export default function curvature(figure) {
     );
     const ridge = i && i === j && settings.ridge;
     formula.show(
-      math`H${subscript(entry())} = ∑ ${term.cloneNode(true)}${ridge ? " + λ" : ""}`,
+      math`H${html("sub", {}, entry())} = ∑ ${term.cloneNode(true)}${ridge ? " + λ" : ""}`,
       (minus || ridge) && math`= ${keyed("hessian", plus)} ${minus ? math`− ${minus}` : math`+ ${ridge}`}`,
       math`= ${H[i][j]}`,
     );
@@ -101,7 +100,7 @@ export default function curvature(figure) {
     );
     const [low, high] = now?.curvatures.map((value) => html("b", {}, number(value, 3))) ?? [];
     curvatures.replaceChildren(
-      ...(now ? ["Curvature ", low, " along, ", high, " across"] : ["No ellipse: some direction is flat"]),
+      ...(now ? ["Curvature ", low, " lengthways, ", high, " across"] : ["No ellipse: some direction is flat"]),
     );
   }
 

@@ -2,8 +2,7 @@
 
 import { controlRow, createChoice, oneOf } from "../parts/controls.js";
 import { html, svg } from "../parts/dom.js";
-import { footerOf } from "../parts/footer.js";
-import { number, subscript } from "../parts/format.js";
+import { number } from "../parts/format.js";
 import { column, createFormula, keyed, math } from "../parts/formula.js";
 import { CLASS_SHAPES, label } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
@@ -38,9 +37,9 @@ export default function residuals(figure) {
   const layer = plot.layer();
   const options = PAIRS.map((pair) => [pair, [...pair].join(" and ")]);
   const choice = createChoice({ label: "Entries", options }, (pair) => figure.remember("residuals", pair));
-  footerOf(figure, plot).append(controlRow(choice));
+  plot.element.closest(".lb-panel").append(controlRow(choice));
   const key = html("div", { class: "lb-residuals-key" }, "Each point shows its number and ", math`p_n − y_n`, ".");
-  footerOf(figure, data).append(key);
+  data.element.closest(".lb-panel").append(key);
   const sums = figure.panel("sum", "");
   const [one, all] = [createFormula(sums), createFormula(sums)];
   const pair = () => oneOf(state.memory.residuals, PAIRS);
@@ -134,8 +133,8 @@ export default function residuals(figure) {
       shape.append(svg("path", { d: CLASS_SHAPES[y], class: `lb-class${y}` }));
       return math`${shape}${sum(y)}`;
     };
-    const n = chosen && subscript(chosen.n + 1);
-    one.show(chosen && math`(p${n} − y${n})*x*${n} = ${chosen.residual} ${column(chosen.x)} = ${column(chosen.pull)}`);
+    const n = () => html("sub", {}, chosen.n + 1);
+    one.show(chosen && math`(p${n()} − y${n()})*x*${n()} = ${chosen.residual} ${column(chosen.x)} = ${column(chosen.pull)}`);
     all.show(
       math`${keyed("gradient", math`*g*`)} = ${side(0)} + ${side(1)}`,
       state.settings.ridge && math`+ λ ${column([0, ...state.w.slice(1)])}`,
