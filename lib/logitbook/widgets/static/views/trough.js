@@ -1,0 +1,158 @@
+// Squeeze the points on to a line, and the bowl of the loss opens into a trough.
+//
+// The axes and the contours' levels are fixed by the opening points. The `weights` view rescales
+// both at each refit, which would hide the very change that is to be seen here.
+
+import { contourPath, refined } from "../parts/contours.js";
+import { controlRow, createSlider } from "../parts/controls.js";
+import { html, set, svg } from "../parts/dom.js";
+import { number } from "../parts/format.js";
+import { column, createFormula, math } from "../parts/formula.js";
+import { label, trail } from "../parts/marks.js";
+import { createPlot } from "../parts/plot.js";
+import { dot } from "../solver/algebra.js";
+import { nullSpace } from "../solver/existence.js";
+import { solve } from "../solver/run.js";
+import { moved } from "../solver/step.js";
+
+export const needs = ["data"];
+
+const RISES = [6, 5, 4, 3, 2, 1].map((k) => (k * k) / 8);
+const [ROUGH, FINE] = [11, 41];
+const THIN = 1e-9;
+
+const grid = ([low, high], count) => Array.from({ length: count }, (_, k) => low + (k / (count - 1)) * (high - low));
+const offsets = (X, v) => X.map((x) => dot([1, ...x], v));
+const widest = (values) => Math.max(0, ...values.map(Math.abs));
+
+/** The line xᵀv = 0 along which the standardised points lie, and a move that adds 1 to xᵀv. */
+function longAxis(X) {
+  const mean = (f) => X.reduce((total, x) => total + f(x), 0) / X.length || 0;
+  const centre = [0, 1].map((i) => mean((x) => x[i]));
+  const moment = (i, j) => mean((x) => (x[i] - centre[i]) * (x[j] - centre[j]));
+  const ratio = Math.sqrt((moment(0, 0) || 1) / (moment(1, 1) || 1));
+  const v2 = moment(0, 1) < 0 ? ratio : -ratio;
+  const v0 = -centre[0] - v2 * centre[1];
+  return { v: [Math.abs(v0) < 1e-14 * Math.abs(centre[0] || 1) ? 0 : v0, 1, v2], across: [0.5, 0.5 / v2] };
+}
+
+export default function trough(figure) {
+  const { family, state } = figure;
+  const { data } = figure.plots;
+  const stalks = data.layer({ class: "lb-overlay lb-trough-stalks", "aria-hidden": "true" });
+  stalks.parentNode.firstChild.after(stalks); // just above the shading, and under the points
+  const heading = (name, rest) => html("span", {}, html("b", {}, name), rest);
+  const bowl = createPlot(figure, "trough", heading("The loss from above", "w₀ at its best"), "Contours of the loss");
+  const cut = createPlot(figure, "trough-cut", heading("The loss along v", "dashed: unsqueezed"), "The loss along v");
+  const [contours, guide] = [bowl.layer({ class: "lb-contours" }), bowl.layer()];
+  const path = trail(bowl, bowl.layer());
+  const note = bowl.layer();
+  const [before, after] = ["lb-band", "lb-trough-line"].map((name) =>
+    cut.layer({ fill: "none" }).appendChild(svg("path", { class: name })),
+  );
+  const formula = createFormula(figure.root);
+  figure.playbar.after(formula.element);
+  const slider = createSlider(
+    { label: "Distance from the line", min: 0, max: 1, step: 0.05, format: (x) => `${number(100 * x, 3)}%` },
+    squeeze,
+  );
+  figure.toolbar.after(controlRow(slider));
+  let [source, v, across, ranges, thickness, shape, rank] = [];
+
+  function open() {
+    source = state.source;
+    ({ v, across } = longAxis(source.X));
+    shape = offsets(source.X, v);
+    thickness = widest(shape) > THIN * (source.frame[0][1] - source.frame[0][0]) ? widest(shape) : 0;
+    const centre = solve(family, source, { ridge: 0, line_search: true }).minimum ?? [0, 0, 0];
+    ranges = source.frame.map(([low, high], i) => {
+      const reach = Math.max(12 / (high - low), 1.3 * Math.abs(centre[i + 1]));
+      return [centre[i + 1] - reach, centre[i + 1] + reach];
+    });
+  }
+
+  /** `shape` remembers how the points lay, since on the line they no longer show it. */
+  function squeeze(share) {
+    const { X, y } = state.points;
+    const factor = (share * thickness) / widest(shape);
+    const inFrame = (value, [low, high]) => (share ? Math.max(low, Math.min(high, value)) : value);
+    const squeezed = offsets(X, v).map((offset, n) =>
+      moved(X[n], factor * (shape[n] ?? 0) - offset, across).map((value, i) => inFrame(value, source.frame[i])),
+    );
+    figure.setPoints({ X: squeezed, y });
+  }
+
+  function* paintContours({ points, settings, run }, samples) {
+    const profile = family.profile(points, settings);
+    const rows = [];
+    for (const w2 of grid(ranges[1], samples)) {
+      rows.push(grid(ranges[0], samples).map((w1) => profile(w1, w2)));
+      yield;
+    }
+    const floor = Math.min(...rows.flat(), ...run.loss);
+    const smooth = refined(rows, samples === ROUGH ? 4 : 2);
+    contours.replaceChildren(...RISES.map((rise) => svg("path", { d: contourPath(bowl, smooth, floor + rise) })));
+  }
+
+  function section(points, w) {
+    const objective = family.objective(points, state.settings);
+    const [here] = objective(w);
+    const rise = (t) => Math.max(-50, Math.min(50, objective(moved(w, t, v))[0] - here)) || 0;
+    return `M${grid(cut.x.domain, 41).map((t) => cut.pixel([t, rise(t)])).join("L")}`;
+  }
+
+  function drawStalks(X, gaps) {
+    const ends = data.clip(...source.frame[0].map((x1) => data.pixel([x1, -(v[0] + x1) / v[2]])));
+    const legs = X.map((x, n) => `M${data.pixel(x)}L${data.pixel(moved(x, -gaps[n], across))}`);
+    stalks.replaceChildren(svg("path", { d: legs.join("") + (ends ? `M${ends.join("L")}` : "") }));
+  }
+
+  return {
+    refit({ points, editing }) {
+      if (source !== state.source) open();
+      const gaps = offsets(points.X, v);
+      const share = thickness ? widest(gaps) / thickness : 0;
+      if (share > THIN) shape = gaps;
+      slider.set(share > THIN ? share : 0);
+      slider.input.disabled = !thickness;
+      rank = gaps.length ? 3 - nullSpace(points.X.map((x) => [1, ...x]), 3).length : 0;
+      drawStalks(points.X, gaps);
+
+      const reach = (ranges[0][1] - ranges[0][0]) / 2;
+      bowl.setAxes({ domain: ranges[0], label: "w₁" }, { domain: ranges[1], label: "w₂" });
+      cut.setAxes({ domain: [-reach, reach], label: "t, in w + tv" }, { domain: [-1, 5], label: "rise in L" });
+      path.place(state.run.w.map((w) => bowl.pixel(w.slice(1))), state.reached);
+      contours.style.visibility = state.veiled ? "hidden" : "";
+      Array.from(paintContours(state, ROUGH));
+      figure.background("trough", editing ? null : paintContours(state, FINE));
+    },
+
+    draw({ points, settings, run, w, position, step }) {
+      const inside = path.show(position);
+      note.replaceChildren(...(inside ? [] : [label(bowl.left + 8, bowl.bottom - 8, `step ${step} is off the chart`)]));
+      const ends = bowl.clip(...cut.x.domain.map((t) => bowl.pixel(moved(w, t, v).slice(1))));
+      guide.replaceChildren();
+      if (ends) {
+        const [x, y] = ends[0].map((value, i) => value + 0.8 * (ends[1][i] - value));
+        guide.append(svg("path", { class: "lb-trough-line", d: `M${ends.join("L")}` }), label(x + 8, y - 5, "w + tv"));
+      }
+      set(before, { d: section(source, w) });
+      set(after, { d: section(points, w) });
+
+      // From the sum, which is exactly zero on the line; vᵀHv itself would leave round-off.
+      const out = [];
+      const terms = points.X.map((x, n) => {
+        family.term(dot([1, ...x], run.w[step]), points.y[n], out);
+        const gap = dot([1, ...x], v);
+        return Math.abs(gap) > THIN * thickness ? out[2] * gap * gap : 0;
+      });
+      const curvature = terms.reduce((a, b) => a + b, 0);
+      formula.show(
+        math`*v* = ${column(v)}`,
+        math`*v*^⊤*Hv* = Σ r_n (*x*_n^⊤*v*)^2 = ${curvature}`,
+        settings.ridge > 0 && math`the ridge adds ${settings.ridge * (1 + v[2] ** 2)}`,
+        math`rank *X* = ${rank}`,
+      );
+    },
+  };
+}
