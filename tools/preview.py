@@ -1,6 +1,6 @@
 """Build one page by itself, save screenshots of it, and print what is wrong with it.
 
-python tools/preview.py book/02-gradient.md --out DIR [--dark] [--width 375]
+python tools/preview.py book/02-gradient.md --out DIR [--dark] [--width 375] [--exercises]
 """
 
 import argparse
@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Page
 
 from logitbook.publishing.browser import audit, chromium, visit, watch
+from logitbook.publishing.exercises import with_exercises
 from logitbook.publishing.markdown import without_directives
 from logitbook.publishing.site import render
 from logitbook.publishing.sources import Book, BookError, find_book, read_page
@@ -30,7 +31,7 @@ def build_alone(page: Path, out: Path) -> list[str]:
         shutil.copy(page, book.folder)
         shutil.copy(whole.root / "_config.yml", book.root)
         (book.root / "_toc.yml").write_text(f"format: jb-book\nroot: book/{page.stem}\n")
-        for cell in read_page(page).cells:
+        for cell in with_exercises(book.folder / page.name, read_page(page).cells):
             if cell.cell_type == "markdown":
                 without_directives(cell.source)  # refuses what the notebook export would
         warnings = render(book, out / "html")
@@ -46,11 +47,14 @@ def build_alone(page: Path, out: Path) -> list[str]:
     return [warning for warning in warnings if not concerns_another_page(warning)]
 
 
-def photograph(tab: Page, out: Path) -> int:
-    """Save the page a screen at a time, and return the number of screens."""
+def photograph(tab: Page, out: Path, part: str) -> int:
+    """Save a part of the page a screen at a time, and return the number of screens."""
     for old in out.glob("[0-9][0-9].png"):
         old.unlink()
-    tops = range(0, tab.evaluate("document.body.scrollHeight") - OVERLAP, HEIGHT - OVERLAP)
+    start, height = tab.locator(part).evaluate(
+        "part => [part.getBoundingClientRect().top + scrollY, part.scrollHeight].map(Math.round)"
+    )
+    tops = range(max(0, start - OVERLAP), start + height - OVERLAP, HEIGHT - OVERLAP)
     for number, top in enumerate(tops, start=1):
         tab.evaluate("top => scrollTo({top, behavior: 'instant'})", top)
         tab.wait_for_timeout(150)
@@ -64,6 +68,7 @@ def main() -> int:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
     parser.add_argument("--dark", action="store_true")
     parser.add_argument("--width", type=int, default=1280, help="of the window, in pixels")
+    parser.add_argument("--exercises", action="store_true", help="show only these, unfolded")
     options = parser.parse_args()
     out = options.out.resolve()
     try:
@@ -78,7 +83,11 @@ def main() -> int:
         )
         logged = watch(tab)
         visit(tab, (out / "html" / f"{options.page.stem}.html").as_uri())
-        screens = photograph(tab, out)
+        if options.exercises:
+            if not tab.locator("#exercises").count():
+                sys.exit(f"{options.page} has no exercises.")
+            audit(tab)  # unfolds them
+        screens = photograph(tab, out, "#exercises" if options.exercises else "body")
         findings = audit(tab)
     problems += logged
     problems += [f"MathJax error: {found}" for found in findings["errors"]]

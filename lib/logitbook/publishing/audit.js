@@ -27,7 +27,7 @@ async () => {
         excess = Math.max(excess, drawn.right - box.getBoundingClientRect().right);
       }
     }
-    if (excess > 2 && !formula.closest(".folded-math")) {
+    if (excess > 2 && !formula.closest(".folded-math:not(.exercise *)")) {
       overflow.push(`by ${Math.round(excess)}px: ${tex}`);
     }
   }

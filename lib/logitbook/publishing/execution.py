@@ -47,10 +47,11 @@ def digest(files: Iterable[Path]) -> str:
 def fingerprint(book: Book) -> str:
     """A hash of all that can change a page's outputs, other than the page's own code."""
     library = [file for file in PACKAGE.rglob("*") if PACKAGED_BOOK not in file.parents]
+    apart = {book.folder / "_static", book.folder / "exercises"}
     beside_pages = [
         file
         for file in book.folder.rglob("*")
-        if file.suffix != ".md" and book.folder / "_static" not in file.parents
+        if file.suffix != ".md" and apart.isdisjoint(file.parents)
     ]
     versions = sorted({f"{each.name} {each.version}" for each in distributions()})
     parts = [digest(library), digest(beside_pages), sys.version, *versions]
@@ -98,8 +99,10 @@ def needs_running(page: Path, cache: JupyterCacheAbstract, current: str) -> bool
 
 
 def stamp(page: Path, pages: list[Path], current: str) -> str:
-    """The page's fingerprint. A reference sheet also depends on the chapters' derivations."""
+    """The page's fingerprint. It may also depend on the exercises, or on other pages' steps."""
     code = [cell.source for cell in read_page(page).cells if cell.cell_type == "code"]
+    if any("classroom" in source for source in code):
+        current += digest((page.parent / "exercises").glob("*.py"))
     if not any("reference_sheet" in source for source in code):
         return current
     return current + sheet_digest(other for other in pages if other.name[:2].isdigit())

@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
-from . import equations
+from . import equations, exercise_assets
 
 # The full bundle loads no further script, so these two are all that a page asks for.
 MATHJAX_SCRIPT = "tex-chtml-full.js"
@@ -79,4 +79,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("html-page-context", drop_unused_assets, priority=900)
     app.connect("build-finished", copy_mathjax)
     equations.setup(app)
+    exercise_assets.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

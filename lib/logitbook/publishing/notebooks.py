@@ -7,6 +7,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from .exercises import with_exercises
 from .folders import add_notebooks
 from .markdown import Headings, headings, relink, without_directives
 from .sources import Book, BookError, read_page
@@ -21,7 +22,7 @@ RUN_ALL = (
 
 def to_notebook(page: Path, pages: Mapping[str, Headings]) -> NotebookNode:
     cells = []
-    for cell in read_page(page).cells:
+    for cell in with_exercises(page, read_page(page).cells):
         if cell.cell_type == "code":
             cells.append(new_code_cell(cell.source))
             if COLLAPSED.intersection(cell.metadata.get("tags", [])):

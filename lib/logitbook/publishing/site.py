@@ -11,6 +11,7 @@ from jupyter_book.sphinx import build_sphinx
 from sphinx.util.console import strip_colors
 
 from .execution import digest, execute, fingerprint
+from .exercises import add_to_site
 from .folders import installed_stamp, replace_site
 from .sources import Book, BookError
 
@@ -31,6 +32,8 @@ def render(book: Book, html: Path) -> list[str]:
         stage(book, source)
         pages = [source / page.relative_to(book.folder) for page in book.pages]
         execute(pages, cache, fingerprint(book))
+        for page in pages:  # Only now, so that a failing cell is reported at its own line.
+            add_to_site(page)
         with redirect_stderr(io.StringIO()) as log:
             outcome = build_sphinx(
                 source,

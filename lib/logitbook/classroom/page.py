@@ -1,0 +1,81 @@
+"""A chapter's exercises as MyST for the site, with the forms that `static/` brings to life."""
+
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+from . import text
+from .exercise import Choice, Code, Exercise, Formula, Number
+
+STATIC = Path(__file__).with_name("static")
+INTRODUCTION = (
+    "Formulas, numbers and choices are checked in this page, and your answers stay in this "
+    "browser. Here a formula is compared with the solution at sample points, which is strong "
+    "evidence but not a proof. The chapter's notebook proves it for all sizes."
+)
+
+
+def style() -> str:
+    return (STATIC / "exercises.css").read_text(encoding="utf-8")
+
+
+def script() -> str:
+    return ""
+
+
+def section(exercises: Sequence[Exercise]) -> str:
+    return "\n\n".join([INTRODUCTION, *map(_exercise, exercises)])
+
+
+def _exercise(exercise: Exercise) -> str:
+    name = f"exercise-{exercise.number.replace('.', '-')}"
+    parts = [
+        f'<div class="exercise" id="{name}" data-exercise="{exercise.key}">',
+        f'<p class="exercise-label"><a href="#{name}">Exercise {exercise.number}</a> '
+        f"<span>{exercise.level} · {text.KINDS[exercise.kind]}</span></p>",
+        f'<div class="exercise-title">\n\n{exercise.title}\n\n</div>',
+        exercise.statement,
+        _answer(exercise, name),
+        '<div class="exercise-help">',
+        *(_folded("hint", f"Hint {k}", hint) for k, hint in enumerate(exercise.hints, start=1)),
+        _folded("solution", "Solution", text.solution(exercise)),
+        "</div></div>",
+    ]
+    return "\n\n".join(parts)
+
+
+def _folded(kind: str, summary: str, body: str) -> str:
+    opening = f'<details class="exercise-{kind}"><summary>{summary}</summary>'
+    return f"{opening}\n\n::::{{container}} exercise-folded\n\n{body}\n\n::::\n\n</details>"
+
+
+def _answer(exercise: Exercise, name: str) -> str:
+    spec, label = exercise.answer, escape(f"Your answer to exercise {exercise.number}")
+    button = '<button type="submit" disabled>Check</button>'
+    match spec:
+        case Code():
+            return (
+                f"```python\n{text.answer_cell(exercise)}\n```\n\n"
+                '<div class="exercise-note">\n\nTo check it, fill in this cell in the chapter\'s '
+                "notebook. In any other notebook, first import `mark` from "
+                "`logitbook.classroom` and `sigmoid` from `logitbook.solver`.\n\n</div>"
+            )
+        case Choice():
+            options = "".join(
+                f'<div class="exercise-option"><input type="radio" name="answer" value="{letter}" '
+                f'aria-labelledby="{name}-{letter}"><div id="{name}-{letter}">\n\n'
+                f"**{letter}.** {option}\n\n</div></div>\n"
+                for letter, option in spec.options.items()
+            )
+            fields = f'<div role="radiogroup" aria-label="{label}">\n{options}</div>{button}'
+        case Formula() | Number():
+            fields = (
+                f'<div class="exercise-note" id="{name}-form">\n\n{text.instruction(exercise)}\n\n'
+                f'</div><div class="exercise-entry"><input type="text" name="answer" '
+                f'aria-label="{label}" aria-describedby="{name}-form" placeholder="Your answer" '
+                f'autocapitalize="off" autocorrect="off" spellcheck="false">{button}</div>'
+            )
+        case _:
+            return ""
+    feedback = '<div class="exercise-feedback" aria-live="polite"></div>'
+    return f'<form class="exercise-answer" autocomplete="off">\n{fields}{feedback}</form>'

@@ -1,0 +1,87 @@
+"""Puts each chapter's exercises before its last section, on the site and in the notebooks."""
+
+import ast
+import re
+import traceback
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from logitbook.classroom import bank, page, text
+from logitbook.classroom.exercise import Choice, Code, Exercise, Proof
+from logitbook.classroom.functions import signature
+
+from .markdown import PARSER
+from .sources import BookError
+
+HEADING = "## Exercises"
+IN_JUPYTER = (
+    "Run the next cell once. Then fill in an answer and run its cell to have it marked. A formula "
+    "is proved equal to the solution, so any equivalent form passes."
+)
+
+
+def exercises_of(chapter: Path) -> list[Exercise]:
+    file = chapter.parent / "exercises" / f"chapter_{chapter.name[:2]}.py"
+    if not file.is_file():
+        return []
+    try:
+        return bank.exercises(int(chapter.name[:2]))
+    except Exception as error:  # The file is the author's code, and may raise anything.
+        problem = "".join(traceback.format_exception_only(error)).strip()
+        raise BookError(f"book/exercises/{file.name}: {problem}") from error
+
+
+def at_last_section(source: str) -> tuple[str, str]:
+    """The text before its last second-level heading, and the rest, which may be empty."""
+    lines = source.split("\n")
+    found = [t for t in PARSER.parse(source) if (t.type, t.tag) == ("heading_open", "h2")]
+    cut = max((t.map[0] for t in found if t.map and not t.level), default=len(lines))
+    return "\n".join(lines[:cut]), "\n".join(lines[cut:])
+
+
+def add_to_site(chapter: Path) -> None:
+    """Rewrite a staged copy of a page. It gains no code cell, so its cached outputs still fit."""
+    if exercises := exercises_of(chapter):
+        before, after = at_last_section(chapter.read_text(encoding="utf-8"))
+        try:
+            section = page.section(exercises)
+        except ValueError as error:
+            raise BookError(f"book/exercises/chapter_{chapter.name[:2]}.py: {error}") from error
+        chapter.write_text("\n\n".join([before, HEADING, section, after]), encoding="utf-8")
+
+
+def answer_cell(exercise: Exercise, taken: set[str]) -> str:
+    """A blank function must not replace one of the chapter's, which a later cell may call."""
+    source = text.answer_cell(exercise)
+    name = signature(exercise.answer.solution)[0] if isinstance(exercise.answer, Code) else "answer"
+    if name not in taken:
+        return source
+    source = re.sub(rf"(?<=def ){name}(?=\()|^{name}(?= =)|{name}(?=\)\Z)", f"my_{name}", source)
+    return f"# The chapter already uses the name {name}.\n{source}"
+
+
+def cells_of(exercise: Exercise, taken: set[str]) -> list[NotebookNode]:
+    spec = exercise.answer
+    form = text.options(spec) if isinstance(spec, Choice) else text.instruction(exercise)
+    question = "\n\n".join(["---", text.heading(exercise), exercise.statement, form]).strip()
+    help_ = "\n\n".join([*text.hints(exercise), text.folded("Solution", text.solution(exercise))])
+    answer = [] if isinstance(spec, Proof) else [new_code_cell(answer_cell(exercise, taken))]
+    return [new_markdown_cell(question), *answer, new_markdown_cell(help_)]
+
+
+def with_exercises(chapter: Path, cells: list[NotebookNode]) -> list[NotebookNode]:
+    """A page's cells, with those of its exercises among them."""
+    if not (exercises := exercises_of(chapter)):
+        return cells
+    code = (ast.walk(ast.parse(cell.source)) for cell in cells if cell.cell_type == "code")
+    taken = {node.id for nodes in code for node in nodes if isinstance(node, ast.Name)}
+    before, after = cells, []
+    for k, cell in enumerate(cells):
+        if cell.cell_type == "markdown" and (halves := at_last_section(cell.source))[1]:
+            first, second = (new_markdown_cell(half.strip()) for half in halves)
+            before, after = [*cells[:k], *[first] * bool(first.source)], [second, *cells[k + 1 :]]
+    opening = [new_markdown_cell(f"{HEADING}\n\n{IN_JUPYTER}"), new_code_cell(text.IMPORTS)]
+    added = [cell for exercise in exercises for cell in cells_of(exercise, taken)]
+    return [*before, *opening, *added, *after]
