@@ -53,7 +53,7 @@ def analyse(text: str, binary: bool) -> Analysis:
     first = _provable("f'(z, y)", readable(f, 1, binary), names)
     second = _provable("f''(z, y)", readable(f, 2, binary), names)
 
-    claims = _claims(function, names, first, second, binary)
+    claims = _claims(names, first, second, binary)
     steps = []
     for left, right, reason in claims:
         verdict = verify(left, right)
@@ -90,13 +90,12 @@ def _function(written: Expr) -> Function:
     return Function("f", "f", 2, parameters=tuple(parameters.values()), body=renamed(written))
 
 
-def _claims(
-    f: Function, names: dict[str, Meaning], first: str, second: str, binary: bool
-) -> list[Claim]:
+def _claims(names: dict[str, Meaning], first: str, second: str, binary: bool) -> list[Claim]:
     N, D = Dim("N", 1, "nma"), Dim("D", 0, "ijk")
     arrays: dict[str, Meaning] = {
         **TEXTBOOK,
-        "f": f,
+        # Any smooth f will do, since the first two claims show that this one is smooth.
+        "f": Function("f", "f", 2),
         "n": Index("n", N),
         "X": Variable("X", r"\mathbf{X}", "x", (N, D)),
         "w": Variable("w", r"\mathbf{w}", "w", (D, ONE)),

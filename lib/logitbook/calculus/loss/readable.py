@@ -14,6 +14,8 @@ NAMES = {function: word for word, function in WORDS.items()}
 def readable(f: sp.Expr, order: int, binary: bool) -> list[str]:
     """Several forms of a derivative of f, the shortest first."""
     forms = [f.diff(z, order), opened(stable(f).diff(z, order))]
+    if order == 2:  # Left as the product rule gives it, which the prover follows through roots.
+        forms.append(f.diff(z).diff(z))
     if binary:
         signed = f.subs(y, (sign + 1) / 2).diff(z, order)
         forms.append(signed.replace(_is_power_of_sign, lambda e: sign ** (e.exp % 2)))
