@@ -9,7 +9,7 @@ import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
 
-from logitbook.commands import fit
+from logitbook.commands import assign, fit, grade
 
 __all__ = ["main"]
 
@@ -92,6 +92,9 @@ def parser() -> argparse.ArgumentParser:
         "claim", metavar="CLAIM", help='such as "grad(L) == X.T @ (p - y)", or - to read the input'
     )
     command.set_defaults(run=check)
+
+    assign.configure(commands.add_parser("assign", help="write each student their own notebook"))
+    grade.configure(commands.add_parser("grade", help="run and mark the notebooks handed in"))
     return top
 
 

@@ -1,0 +1,1 @@
+"""Sets an assignment and grades it. docs/classroom.md gives the formats and limits."""

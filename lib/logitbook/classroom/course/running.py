@@ -1,0 +1,96 @@
+"""Runs a notebook from top to bottom, and takes each answer just after its cell."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..exercise import Answer, Code
+from ..functions import Outcome, cases, signature
+from . import probe
+from .handout import variable
+from .kernel import Kernel, Limits, Stopped, kernel
+from .submissions import Cell
+
+START_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Ran:
+    """What came of one cell."""
+
+    cell: Cell
+    problem: str = ""
+    value: object = None
+    outcomes: list[Outcome] = field(default_factory=list)
+
+    @property
+    def is_blank(self) -> bool:
+        if self.outcomes:
+            return self.outcomes[0].fault == "blank"
+        return self.value is None or (isinstance(self.value, str) and not self.value.strip())
+
+
+def _call(function: str, *arguments: object) -> str:
+    """Code that needs no name of the student's, and leaves none."""
+    return f"__import__('sys').modules[{probe.__name__!r}].{function}(*{arguments!r})"
+
+
+def _answered(
+    running: Kernel, cell: Cell, spec: Answer | None, file: Path, seconds: float, again: bool
+) -> Ran:
+    if spec is None:
+        return Ran(cell, running.run(cell.source, seconds))
+    running.run(_call("forget", variable(spec)), seconds)
+    problem = running.run(cell.source, seconds)
+    if again:
+        return Ran(cell, problem)
+    parameters = signature(spec.solution)[1] if isinstance(spec, Code) else []
+    trials = list(map(astuple, cases(spec))) if isinstance(spec, Code) else []
+    file.unlink(missing_ok=True)
+    if failed := running.run(_call("send", str(file), variable(spec), parameters, trials), seconds):
+        return Ran(cell, problem or failed)
+    return Ran(cell, problem, *probe.receive(file))
+
+
+def run_cells(cells: Sequence[Cell], specs: Mapping[str, Answer], limits: Limits) -> list[Ran]:
+    """When a cell ends its kernel, a new one runs the others again and carries on."""
+    code = [cell for cell in cells if cell.is_code and cell.source.strip()]
+    results: dict[int, Ran] = {}
+    left_out: set[int] = set()
+    spent = 0.0
+    while len(results) < len(code) and spent < limits.seconds:
+        with (
+            TemporaryDirectory(prefix="logitbook-", ignore_cleanup_errors=True) as scratch,
+            kernel(Path(scratch), limits.megabytes) as running,
+        ):
+            _start(running)
+            file = Path(scratch, "answer.json")
+            for k, cell in enumerate(code):
+                if k in left_out or spent >= limits.seconds:
+                    continue
+                start, seconds = time.monotonic(), min(limits.cell_seconds, limits.seconds - spent)
+                try:
+                    ran = _answered(
+                        running, cell, specs.get(cell.exercise), file, seconds, k in results
+                    )
+                    results.setdefault(k, ran)
+                except Stopped as reason:
+                    results.setdefault(k, Ran(cell, str(reason)))
+                    left_out.add(k)
+                    break
+                finally:
+                    spent += time.monotonic() - start
+    late = f"was not run: the notebook had used its {limits.seconds:g} s"
+    return [results.get(k, Ran(cell, late)) for k, cell in enumerate(code)]
+
+
+def _start(running: Kernel) -> None:
+    """No student's code has run yet, so a failure here is no student's, and ends the grading."""
+    try:
+        problem = running.run(f"__import__({probe.__name__!r})\n{_call('prepare')}", START_SECONDS)
+    except Stopped as reason:
+        problem = str(reason)
+    if problem:
+        raise ChildProcessError(f"An empty notebook {problem}, so nothing can be graded.")
