@@ -91,6 +91,14 @@ def test_plot_points_draws_each_class_and_keeps_dollar_signs():
     ax = Figure().add_subplot()
     plot_points(ax, data)
     ax.figure.savefig(io.BytesIO())
-    assert ax.get_xlabel() == r"$\oops$"
+    literal = ax.text(0, 0, r"$\oops$", parse_math=False)
+    assert ax.xaxis.label.get_window_extent().width == pytest.approx(
+        literal.get_window_extent().width
+    )
+    ax.set_xlabel("$x_2$")  # A later label is still typeset.
+    typeset = ax.text(0, 0, "$x_2$")
+    assert ax.xaxis.label.get_window_extent().width == pytest.approx(
+        typeset.get_window_extent().width
+    )
     for k, marks in enumerate(ax.collections):
         np.testing.assert_array_equal(marks.get_offsets(), data.X[data.y == k])

@@ -62,7 +62,7 @@ def gif(family: Family, run: Run) -> bytes:
     ]
     captions[-1] += f". {verdict(family, run).headline}"
     pictures = (_picture(family, run, k, text, 100) for k, text in enumerate(captions))
-    first, *rest = (picture.quantize(method=Image.Quantize.MAXCOVERAGE) for picture in pictures)
+    first, *rest = map(_with_palette, pictures)
     durations = [min(STEP_MS, RUN_MS // len(captions))] * len(rest) + [REST_MS]
     file = io.BytesIO()
     first.save(

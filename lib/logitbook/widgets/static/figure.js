@@ -1,6 +1,6 @@
 // Assembles a figure from its views, and decides when they draw.
 
-import { html } from "./parts/dom.js";
+import { html, set } from "./parts/dom.js";
 import { createFullScreen } from "./parts/fullscreen.js";
 import { createLink } from "./parts/link.js";
 import { createPlayer } from "./parts/player.js";
@@ -20,7 +20,7 @@ export default function mount({ el, model, css, family, views }) {
   });
   const [toolbar, panels] = ["lb-toolbar", "lb-panels"].map((name) => html("div", { class: name }));
   const [tasks, bodies] = [new Map(), []];
-  let [visible, stale, dirty, frame, laidOut] = [false, true, true, 0, ""];
+  let [visible, stale, dirty, frame, laidOut] = [false, true, true, 0, [0]];
 
   const store = createStore(model, family, (changed) => {
     stale ||= changed;
@@ -81,17 +81,15 @@ export default function mount({ el, model, css, family, views }) {
 
   function updateControls() {
     root.toggleAttribute("data-veiled", store.state.veiled);
-    root.dataset.solver = store.state.run.solver;
-    root.dataset.outcome = store.state.run.outcome;
+    set(root, { "data-solver": store.state.run.solver, "data-outcome": store.state.run.outcome });
     player.update();
     readout.update(store.state, player.playing);
   }
 
-  const layout = () => [root.clientWidth, ...bodies.flatMap((b) => [b.clientWidth, b.clientHeight])].join();
+  const layout = () => [root.clientWidth, ...bodies.flatMap((b) => [b.clientWidth, b.clientHeight])];
 
   function paint() {
-    if (!(stale || dirty) || !root.clientWidth) return;
-    if (stale) laidOut = layout();
+    if (!laidOut[0]) return; // hidden, or not yet in the page
     if (stale) for (const view of mounted) view.refit?.(store.state);
     if (dirty) for (const view of mounted) view.draw?.(store.state);
     stale = dirty = false;
@@ -120,7 +118,8 @@ export default function mount({ el, model, css, family, views }) {
     schedule();
   });
   const resized = new ResizeObserver(() => {
-    if (laidOut === layout()) return;
+    if (`${laidOut}` === `${layout()}`) return;
+    laidOut = layout();
     figure.invalidate();
     if (matchMedia("print").matches) paint(); // Paper has no frames, and nothing is off screen.
   });
@@ -131,6 +130,7 @@ export default function mount({ el, model, css, family, views }) {
     if (event.key.startsWith("Arrow")) event.stopPropagation();
   });
   updateControls();
+  laidOut = layout();
   paint();
   link?.follow();
 

@@ -5,11 +5,13 @@ function stretched(values, factor) {
   const n = values.length;
   const beyond = (a, b, c) => 3 * a - 3 * b + c;
   const v = [beyond(...values), ...values, beyond(values[n - 1], values[n - 2], values[n - 3])];
-  return Array.from({ length: (n - 1) * factor + 1 }, (_, k) => {
+  const fine = new Array((n - 1) * factor + 1);
+  for (let k = 0; k < fine.length; k++) {
     const i = Math.min(Math.floor(k / factor), n - 2);
     const [t, a, b, c, d] = [k / factor - i, v[i], v[i + 1], v[i + 2], v[i + 3]];
-    return b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
-  });
+    fine[k] = b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
+  }
+  return fine;
 }
 
 const transposed = (rows) => rows[0].map((_, i) => rows.map((row) => row[i]));
@@ -36,13 +38,17 @@ export function outlines(rows, level) {
     return [(i + t * (1 - vertical)) / (n - 1), (j + t * vertical) / (n - 1)];
   }
 
+  // Which samples lie in the region, with a border that does not. Most cells need nothing more.
+  const stride = n + 2;
+  const below = new Uint8Array(stride * stride);
+  for (let j = 0; j < n; j++) {
+    for (let i = 0; i < n; i++) below[(j + 1) * stride + i + 1] = rows[j][i] < level ? 1 : 0;
+  }
+
   for (let j = -1; j < n; j++) {
     for (let i = -1; i < n; i++) {
-      const corners =
-        (at(i, j) < level) |
-        ((at(i + 1, j) < level) << 1) |
-        ((at(i + 1, j + 1) < level) << 2) |
-        ((at(i, j + 1) < level) << 3);
+      const k = (j + 1) * stride + i + 1;
+      const corners = below[k] | (below[k + 1] << 1) | (below[k + stride + 1] << 2) | (below[k + stride] << 3);
       if (corners === 0 || corners === 15) continue;
       const inside = (c) => (corners >> c % 4) & 1;
       const edges = [[i, j, 0], [i + 1, j, 1], [i, j + 1, 0], [i, j, 1]];

@@ -1,7 +1,10 @@
 // Building elements. Strings become text nodes, so a reader's labels can never become markup.
 
 export function set(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes)) {
+    // Writing even the same value can cost a restyle and a repaint.
+    if (element.getAttribute(name) !== `${value}`) element.setAttribute(name, value);
+  }
   return element;
 }
 

@@ -25,6 +25,14 @@ export function createPlot(figure, name, title, description) {
   );
   body.append(element);
   let drawn = "";
+  // Kept, because measuring in the middle of a redraw forces a layout for every plot.
+  let size = [0, 0];
+  const measure = () => [body.clientWidth, body.clientHeight];
+  new ResizeObserver(() => {
+    if (`${size}` === `${measure()}`) return;
+    size = measure();
+    figure.invalidate();
+  }).observe(body);
 
   const plot = {
     element,
@@ -36,7 +44,8 @@ export function createPlot(figure, name, title, description) {
 
     /** Set `plot.x` and `plot.y` from two `{domain, label, kind}`, and draw the axes. */
     setAxes(x, y) {
-      const [width, height] = [body.clientWidth, body.clientHeight];
+      if (!size[0]) size = measure();
+      const [width, height] = size;
       const key = JSON.stringify([x, y, width, height]);
       if (key === drawn) return;
       drawn = key;

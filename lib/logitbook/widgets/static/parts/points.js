@@ -18,7 +18,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** Draws the points on `plot` and puts their tools in the toolbar. Call `refit` after the axes. */
 export function editablePoints(figure, plot) {
   const { state } = figure;
-  const layer = plot.layer();
+  const layer = plot.layer({ class: "lb-points" });
   const halo = plot.layer().appendChild(svg("circle", { r: 11, class: "lb-halo" }));
   const hint = html("div", { class: "lb-hint", id: uniqueId() }, HINTS.move);
   const tools = html("div", { class: "lb-segments", role: "group", "aria-label": "Editing tool" });

@@ -19,6 +19,7 @@ export default function data(figure) {
   const shade = svg("rect", { width: "100%", height: "100%", fill: `url(#${gradient.id})` });
   plot.layer().append(gradient, shade);
   const earlier = plot.layer({ "aria-hidden": "true" });
+  let described = null;
   plot.points = editablePoints(figure, plot);
   const lines = plot.layer({ class: "lb-overlay", "aria-hidden": "true" });
 
@@ -84,6 +85,8 @@ export default function data(figure) {
       };
       plot.setAxes(axis(0), axis(1));
       plot.points.refit();
+      if (described === source) return;
+      described = source;
       legend.replaceChildren(
         ...source.classes.map((name, k) => {
           const text = [`class ${k}`, `y = ${k}`].includes(name) ? `y = ${k}` : `${name} (y = ${k})`;

@@ -13,7 +13,7 @@ import { createRoom, labelAt } from "../parts/room.js";
 import { extent, padded } from "../parts/scales.js";
 
 const LEVELS = 9;
-const [ROUGH, FINE] = [{ samples: 11, factor: 4 }, { samples: 41, factor: 2 }];
+const [ROUGH, FINE] = [{ samples: 9, factor: 4 }, { samples: 41, factor: 2 }];
 
 /** The range of weight i that shows the path and the minimum, but not a flight to infinity. */
 function wantedRange({ run, source }, i) {
