@@ -73,7 +73,9 @@ def gif(family: Family, run: Run) -> bytes:
 
 def _picture(family: Family, run: Run, step: int, caption: str, dpi: int) -> Image.Image:
     # With fixed margins nothing is drawn twice, and a GIF's axes hold still.
-    style = rc_params() | {"figure.constrained_layout.use": False, "axes.formatter.limits": (-3, 5)}
+    style = rc_params()
+    style["figure.constrained_layout.use"] = False
+    style["axes.formatter.limits"] = (-3, 5)
     with mpl.rc_context(style), warnings.catch_warnings():
         # The live figure has the browser's fonts, so a label in Japanese is no cause for alarm.
         warnings.filterwarnings("ignore", "Glyph .* missing from")

@@ -24,6 +24,7 @@ export function createFullScreen(root) {
   }
 
   root.addEventListener("fullscreenchange", fit);
-  addEventListener("resize", fit);
-  return { element, dispose: () => removeEventListener("resize", fit) };
+  const refit = () => isFull() && fit();
+  addEventListener("resize", refit);
+  return { element, dispose: () => removeEventListener("resize", refit) };
 }

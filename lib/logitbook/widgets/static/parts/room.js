@@ -5,7 +5,7 @@ import { svg } from "./dom.js";
 // A label is treated as a row of discs, because measuring text would force a layout.
 const [CHARACTER, RADIUS] = [6.3, 6.5];
 
-export const textWidth = (text) => CHARACTER * text.length;
+export const textWidth = (text) => CHARACTER * (text.length + 0.7 * (text.match(/[mw]/g)?.length ?? 0));
 
 function distanceToLine([x, y], [[x1, y1], [x2, y2]]) {
   const [dx, dy] = [x2 - x1, y2 - y1];
@@ -37,7 +37,7 @@ export function createRoom(plot) {
     take(text, spots) {
       const free = (spot) => discsOf(text, spot).every((disc) => inside(disc) && clear(disc));
       const spot = spots.find((each) => discsOf(text, each).every(uncrossed) && free(each)) ?? spots.find(free);
-      if (spot) discs.push(...discsOf(text, spot));
+      if (spot) for (const disc of discsOf(text, spot)) room.avoid(disc, RADIUS + 3); // a gap between labels
       return spot;
     },
 
