@@ -89,3 +89,10 @@ def test_functions(body, mistake):
     found = marked(HESSIAN, compiled(start + body))
     assert (found.status, found.mistake) == ("wrong", mistake)
     assert marked(HESSIAN, compiled(start + "return (X.T * r) @ X"))
+
+
+@pytest.mark.parametrize("shift", ["0", "Z.max()"])
+def test_extreme_softmax_scores_need_a_shift_for_each_sample(shift):
+    source = "def f(Z):\n E = np.exp(Z - {})\n return E / E.sum(axis=1, keepdims=True)"
+    spec = Code(solution=source.format("Z.max(axis=1, keepdims=True)"), large=False)
+    assert marked(spec, compiled(source.format(shift))).mistake == "overflow"

@@ -39,6 +39,7 @@ class Case:
         w, v = rng.uniform(0.3, 0.9, (2, D)) * rng.choice([-1, 1], (2, D))
         W = rng.standard_normal((D, 4)) / 2
         if self.extreme:
+            W[0] = 0  # Some samples keep small scores, which a shift shared by all would lose.
             w, W = w * 900 / np.abs(X @ w).max(), W * 900 / np.abs(X @ W).max()
         y = rng.permutation(np.arange(N) % 2).astype(float)
         p = sigmoid(X @ w)
@@ -137,10 +138,12 @@ def judged(spec: Code, results: Iterator[Outcome]) -> Feedback:
             continue
         for wrong in spec.wrong:
             known = outcome(compiled(wrong.answer), parameters, case)
+            if known.fault != found.fault:
+                continue
             alike = (
                 known.message == found.message if found.fault else same(found.value, known.value)
             )
-            if known.fault == found.fault and alike:
+            if alike:
                 return Feedback("wrong", f"It fails at {case}. {wrong.hint}", wrong.mistake)
         mistake, message = (
             (found.fault, found.message) if found.fault else _named(found, right, case)
