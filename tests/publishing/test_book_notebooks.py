@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from logitbook.publishing.execution import ThisInterpreter
+from logitbook.classroom.kernels import ThisInterpreter
 
 RAW = re.compile(r"^\s*(:::|```\{|:[\w-]+:|\+\+\+)|\{\w+\}`|\]\([\w./-]+\.md\b", re.MULTILINE)
 

@@ -13,26 +13,17 @@ from pathlib import Path
 
 from jupyter_cache import get_cache
 from jupyter_cache.base import CacheBundleIn, JupyterCacheAbstract
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from traitlets import default
+
+from logitbook.classroom.kernels import ThisInterpreter
 
 from .sheet import sheet_digest
 from .sources import PACKAGE, PACKAGED_BOOK, Book, BookError, read_page
 
 CELL_SECONDS = 180  # a proof that does not finish should stop the build, not hang it
 CACHED_PAGES = 100
-
-
-class ThisInterpreter(AsyncKernelManager):
-    """With no folder of kernels to search, "python3" can only mean `sys.executable`."""
-
-    @default("kernel_spec_manager")
-    def _without_installed_kernels(self) -> KernelSpecManager:
-        return KernelSpecManager(kernel_dirs=[])
 
 
 def digest(files: Iterable[Path]) -> str:

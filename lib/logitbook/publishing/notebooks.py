@@ -7,12 +7,13 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from logitbook.classroom.kernels import KERNEL
+
 from .exercises import with_exercises
 from .folders import add_notebooks
 from .markdown import Headings, headings, relink, without_directives
 from .sources import Book, BookError, read_page
 
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 COLLAPSED = {"hide-input", "hide-cell", "remove-input", "remove-cell"}
 RUN_ALL = (
     "*Choose **Run ▸ Run All Cells** first: the derivations, figures and widgets appear as "
