@@ -1,5 +1,7 @@
 """The gradient's terms, head to tail."""
 
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -8,11 +10,15 @@ from scipy.special import expit
 from logitbook.data import blobs, tiny
 from logitbook.widgets import NewtonWidget
 
-from .geometry import AWKWARD, assert_sound, drag, numbers, shown_points, unscale
+from .geometry import AWKWARD, assert_sound, drag, settle, shown_points, unscale
 
 
 def arrows(page, selector):
-    ends = numbers(page, f"{selector} line", "x1", "y1", "x2", "y2")
+    settle(page)
+    paths = "".join(
+        path.get_attribute("d") for path in page.locator(f"{selector} .lb-shafts").all()
+    )
+    ends = np.array(re.findall(r"[-\d.]+", paths), dtype=float).reshape(-1, 4)
     return unscale(page, "residuals", ends[:, :2]), unscale(page, "residuals", ends[:, 2:])
 
 
@@ -21,7 +27,7 @@ def assert_chain(page, data, w, entries, ridge=0):
     terms = terms[np.argsort(data.y, kind="stable")]
     if ridge:
         terms = np.vstack([terms, ridge * np.array([0, *w[1:]])])
-    tails, heads = arrows(page, "[data-pull]")
+    tails, heads = arrows(page, ".lb-pull")
     assert heads == pytest.approx(terms.cumsum(axis=0)[:, entries], abs=1e-4)
     assert heads - tails == pytest.approx(terms[:, entries], abs=1e-4)
     assert arrows(page, ".lb-gap")[1][0] == pytest.approx(terms.sum(axis=0)[entries], abs=1e-4)

@@ -1,6 +1,6 @@
 // Each point's share of the loss and its derivatives, and discs that show such a share on the data.
 
-import { set, svg } from "./dom.js";
+import { svg } from "./dom.js";
 
 const LARGEST_RADIUS = 60;
 
@@ -20,7 +20,12 @@ export const total = (items, value) => items.reduce((sum, item) => sum + value(i
 export function repeat(group, tag, attributes) {
   while (group.childElementCount > attributes.length) group.lastChild.remove();
   while (group.childElementCount < attributes.length) group.append(svg(tag));
-  [...group.children].forEach((child, i) => set(child, attributes[i]));
+  [...group.children].forEach((child, i) => {
+    // Setting an attribute costs a new style and layout, even if its value is the same.
+    for (const [name, value] of Object.entries(attributes[i])) {
+      if (child.getAttribute(name) !== String(value)) child.setAttribute(name, value);
+    }
+  });
 }
 
 /** Returns `show(X, areas)`: a disc under each point, an area of 1 being a few marks' worth. */

@@ -16,6 +16,7 @@ const cost = ({ loss }) => loss;
 export default function costs(figure) {
   const { family, state } = figure;
   const data = figure.plots.data;
+  data.element.classList.add("lb-uncaptioned");
   const showDiscs = discs(data, "lb-costs");
   const hand = lineByHand(figure, data);
   const footer = data.element.closest(".lb-panel");

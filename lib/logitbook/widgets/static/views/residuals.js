@@ -15,22 +15,28 @@ const PAIRS = ["01", "02", "12"];
 const FEW = 12; // more points than this go unnumbered
 const ENTRIES = [0, 1, 2];
 
-/** A line with a filled head that shrinks with a short arrow. */
-function arrow([x, y], [u, v], attributes, size = 9) {
-  const length = Math.hypot(u - x, v - y);
-  const head = Math.min(size, 0.6 * length);
-  const turn = `translate(${u} ${v})rotate(${(Math.atan2(v - y, u - x) * 180) / Math.PI})`;
+/** Arrows whose heads shrink with them. Any number are two paths, which keeps a drag smooth. */
+function arrows(segments, kind, size = 9) {
+  const place = (x, y) => `${x.toFixed(3)},${y.toFixed(3)}`;
+  const shafts = segments.map(([from, to]) => `M${place(...from)}L${place(...to)}`);
+  const heads = segments.map(([[x, y], [u, v]]) => {
+    const length = Math.hypot(u - x, v - y);
+    if (length < 3) return "";
+    const [a, b] = [x - u, y - v].map((value) => value * Math.min(size / length, 0.6));
+    return `M${place(u, v)}l${place(a + 0.42 * b, b - 0.42 * a)}l${place(-0.84 * b, 0.84 * a)}Z`;
+  });
   return svg(
     "g",
-    attributes,
-    svg("line", { x1: x, y1: y, x2: u, y2: v }),
-    svg("path", { d: `M1 0l${-head} ${0.42 * head}v${-0.84 * head}Z`, transform: turn }),
+    { class: `lb-arrows ${kind}` },
+    svg("path", { class: "lb-shafts", d: shafts.join("") }),
+    svg("path", { class: "lb-heads", d: heads.join("") }),
   );
 }
 
 export default function residuals(figure) {
   const { family, state } = figure;
   const data = figure.plots.data;
+  data.element.classList.add("lb-uncaptioned");
   const tags = data.layer({ class: "lb-overlay", "aria-hidden": "true" });
   const title = html("span", {}, html("b", {}, "The arrows"), math`(p_n − y_n)*x*_n`, ", head to tail");
   const plot = createPlot(figure, "residuals", title, "One arrow for each point, head to tail, and the gap that they leave");
@@ -38,7 +44,7 @@ export default function residuals(figure) {
   const options = PAIRS.map((pair) => [pair, [...pair].join(" and ")]);
   const choice = createChoice({ label: "Entries", options }, (pair) => figure.remember("residuals", pair));
   plot.element.closest(".lb-panel").append(controlRow(choice));
-  const key = html("div", { class: "lb-residuals-key" }, "Each point shows its number and ", math`p_n − y_n`, ".");
+  const key = html("div", { class: "lb-residuals-key" }, "Labels give a point's number and ", math`p_n − y_n`, ".");
   data.element.closest(".lb-panel").append(key);
   const sums = figure.panel("sum", "");
   const [one, all] = [createFormula(sums), createFormula(sums)];
@@ -56,9 +62,9 @@ export default function residuals(figure) {
   /** The arrows at `w`, class 0 first so that the chain goes out and comes back. */
   function chain(w) {
     const pulls = terms(family, state.points, w).sort((a, b) => a.y - b.y);
-    const links = pulls.map((term) => ({ ...term, pull: term.x.map((x) => term.residual * x || 0) }));
+    const links = pulls.map(({ n, x, y, residual }) => ({ n, x, y, residual, pull: x.map((value) => residual * value || 0) }));
     const { ridge } = state.settings;
-    if (ridge) links.push({ n: "penalty", pull: [0, ridge * w[1], ridge * w[2]] });
+    if (ridge) links.push({ pull: [0, ridge * w[1], ridge * w[2]] });
     let head = [0, 0, 0];
     for (const link of links) {
       link.tail = head;
@@ -116,12 +122,13 @@ export default function residuals(figure) {
     const ghost = [origin, ...opening.links.map((link) => pixel(link.head))];
     layer.replaceChildren(
       state.position > 0 ? svg("path", { class: "lb-opening-chain", d: `M${ghost.join("L")}` }) : "",
-      ...links.map((link, k) =>
-        arrow(...segments[k], { "data-pull": link.n, class: `lb-pull lb-pull${link.y ?? ""}${link === chosen ? " lb-chosen" : ""}` }),
+      arrows(segments.filter((_, k) => links[k] === chosen), `lb-chosen lb-pull${chosen?.y ?? 0}`),
+      ...[0, 1, undefined].map((y) =>
+        arrows(segments.filter((_, k) => links[k].y === y), `lb-pull lb-pull${y ?? "-ridge"}`),
       ),
-      arrow(origin, pixel(g), { class: "lb-pull lb-gap" }, 13),
+      arrows([[origin, pixel(g)]], "lb-gap", 13),
       svg("circle", { cx: origin[0], cy: origin[1], r: 4, class: "lb-origin" }),
-      ...numerals([[origin, pixel(g)], ...segments], ["g", ...(few ? links.map(({ x, n }) => (x ? String(n + 1) : "λ")) : [])]),
+      ...numerals([[origin, pixel(g)], ...(few ? segments : [])], ["g", ...(few ? links.map(({ x, n }) => (x ? String(n + 1) : "λ")) : [])]),
       label(plot.right - 6, plot.bottom - 7, `gap ‖g‖ = ${number(Math.hypot(...g), 3)}`, { "text-anchor": "end" }),
     );
   }
