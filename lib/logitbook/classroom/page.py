@@ -1,13 +1,16 @@
 """A chapter's exercises as MyST for the site, with the forms that `static/` brings to life."""
 
+import json
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from . import text
+from . import export, text
 from .exercise import Choice, Code, Exercise, Formula, Number
 
 STATIC = Path(__file__).with_name("static")
+MARKING = ("numbers", "syntax", "arrays", "reader", "samples", "doctor", "marking")
+"""The scripts share one scope, and each uses only those before it."""
 INTRODUCTION = (
     "Formulas, numbers and choices are checked in this page, and your answers stay in this "
     "browser. Here a formula is compared with the solution at sample points, which is strong "
@@ -19,8 +22,14 @@ def style() -> str:
     return (STATIC / "exercises.css").read_text(encoding="utf-8")
 
 
-def script() -> str:
-    return ""
+def script(parts: Sequence[str] = (*MARKING, "forms")) -> str:
+    """One classic script, since a page opened from disk may not load modules."""
+    sources = [(STATIC / f"{part}.js").read_text(encoding="utf-8") for part in parts]
+    return "\n".join(["{", f"const LANGUAGE = {_json(export.language())};", *sources, "}"])
+
+
+def _json(data: export.Data) -> str:
+    return json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", r"\u003c")
 
 
 def section(exercises: Sequence[Exercise]) -> str:
@@ -78,4 +87,5 @@ def _answer(exercise: Exercise, name: str) -> str:
         case _:
             return ""
     feedback = '<div class="exercise-feedback" aria-live="polite"></div>'
-    return f'<form class="exercise-answer" autocomplete="off">\n{fields}{feedback}</form>'
+    data = f'<script type="application/json">{_json(export.answer(spec))}</script>'
+    return f'<form class="exercise-answer" autocomplete="off">\n{fields}{feedback}{data}</form>'

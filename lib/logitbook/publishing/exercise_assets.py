@@ -40,6 +40,8 @@ def link_assets(
 
 
 def write_assets(app: Sphinx) -> None:
+    if not Path(app.srcdir, "exercises").is_dir():
+        return
     folder = Path(app.outdir) / "_static"
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "exercises.css").write_text(markup.style(), encoding="utf-8")

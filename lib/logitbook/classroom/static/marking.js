@@ -1,0 +1,101 @@
+// Marks typed text as classroom/marking.py does. A test holds the two to the same verdicts.
+
+const feedback = (status, message = "", mistake = "") => ({ status, message, mistake });
+const listed = ({ hint, mistake }) => feedback("wrong", hint, mistake);
+
+function mark(spec, typed) {
+  if (!typed.trim()) return feedback("blank");
+  try {
+    return { formula: markFormula, number: markNumber, choice: markChoice }[spec.kind](spec, typed);
+  } catch (error) {
+    if (error instanceof Undecided) return feedback("undecided", error.message);
+    if (error instanceof Unreadable || error instanceof ShapeClash) return feedback("unreadable", error.message);
+    throw error;
+  }
+}
+
+function markChoice({ letter, wrong }, chosen) {
+  if (chosen === letter) return feedback("right");
+  const found = wrong.find(({ answer }) => answer === chosen);
+  return found ? listed(found) : feedback("unreadable", "Choose one of the options.");
+}
+
+/** "g = X.T @ r" is read as its right side. */
+function rightSide(text) {
+  const depth = depths(text);
+  const cuts = [...text.matchAll(/=/g)].filter(({ index }) => depth[index] <= 0);
+  return text.slice((cuts.at(-1)?.index ?? -1) + 1).trim();
+}
+
+function markFormula(spec, typed) {
+  const text = rightSide(mended(typed));
+  const banned = text.match(new RegExp(WORD, "gu"))?.find((word) => spec.banned.includes(word));
+  if (banned) throw new Unreadable(`Here the answer may not use ${banned}. Write it with ${spec.using.join(", ")}.`);
+
+  const answer = parse(text);
+  const points = spec.points.flatMap((own, k) => (own ? [new Sample(spec, k)] : []));
+  const names = [...spec.using, ...WORDS.keys()].filter((name) => !spec.banned.includes(name));
+  const reader = new Reader(points[0].sizes, points[0].names, names);
+  let clash = "";
+  try {
+    reader.formula(answer);
+    reader.refuseLarge(answer);
+  } catch (error) {
+    if (!(error instanceof ShapeClash)) throw error;
+    clash = `In “${written(error.part)}”: ${error.message}.`;
+  }
+
+  const doctor = new Doctor(points);
+  const known = spec.wrong.find((wrong) => wrong.answer === text || doctor.agree(node("name", [], wrong.name), answer));
+  if (known) return listed(known);
+
+  const { wrong: fault, gap } = clash ? { wrong: clash } : counterexample(answer, points, spec.variables);
+  if (gap && !fault) return feedback("wrong", gap);
+  if (!fault) {
+    return feedback("right", "It agrees with the solution at sample points of several sizes. The notebook can prove it.");
+  }
+  const { mistake = "", hint = clash ? "" : "It is none of the usual mistakes." } = doctor.diagnose(answer) ?? {};
+  const advice = hint.replaceAll(`\`${LANGUAGE.target}\``, "the solution");
+  return feedback("wrong", (clash ? `${clash} ${advice}` : `${advice} ${fault}`).trim(), mistake);
+}
+
+/** Commas, semicolons and spaces between plain numbers part the entries. */
+function entriesOf(typed) {
+  let text = mended(typed).replace(/\]\s*\[/g, ",").replace(/[[\]]/g, " ").trim();
+  if (text.startsWith("(") && !depths(text).slice(0, -1).includes(0)) text = text.slice(1, -1);
+  return text.split(/[,;]/).map((part) => part.trim()).filter(Boolean).flatMap((part) => {
+    const words = part.split(/\s+/);
+    return words.every((word) => /^[-+]?[\d.][\d./e-]*$/.test(word)) ? words : [part];
+  });
+}
+
+function valueOf(text) {
+  const [tree, reader] = [parse(text), new Reader({}, new Map(), LANGUAGE.numberWords)];
+  const { entries: [found] } = reader.formula(tree);
+  reader.refuseLarge(tree);
+  if (!hasValue(found)) throw new Unreadable("That has no value, or is too large.");
+  if (Math.abs(found.v) > 1e100) throw new Unreadable("That number is too large.");
+  return found.v;
+}
+
+function markNumber({ solution, tolerance, wrong }, typed) {
+  if (solution.length === 1 && /^\s*[-−]?\d+,\d+\s*$/.test(typed)) {
+    throw new Unreadable("Write a decimal point, and no comma.");
+  }
+  const given = entriesOf(typed).map(valueOf);
+  const near = (values, reach = 1) =>
+    values.length === given.length && values.every((v, k) => Math.abs(v - given[k]) <= reach * tolerance + 1e-12);
+
+  if (near(solution)) return feedback("right");
+  const known = wrong.find(({ answer }) => near(answer));
+  if (known) return listed(known);
+  if (given.length !== solution.length) {
+    const count = solution.length === 1 ? "is one number" : `has ${solution.length} entries`;
+    return feedback("wrong", `The answer ${count}, not ${given.length}.`, "shape");
+  }
+  if (near(solution.map((v) => -v))) return feedback("wrong", "The size is right, but the sign is wrong.", "sign");
+  if (near(solution, 10)) {
+    return feedback("wrong", `That is close. Keep more digits: it must be within ${tolerance}.`, "rounding");
+  }
+  return feedback("wrong", "It is none of the usual mistakes. Open a hint, and try again.");
+}
