@@ -125,9 +125,9 @@ export default function refits(figure) {
   }
 
   /** Room for the path, and for the ellipse of one copy, so that more copies are seen to shrink it. */
-  function wantedRanges({ run, source, points, settings, veiled }) {
-    const end = veiled ? run.w[0] : (run.minimum ?? run.w[run.loss.indexOf(Math.min(...run.loss))]);
-    const factor = (veiled || run.minimum) && spread(family.objective(points, settings)(end)[2], 1);
+  function wantedRanges({ run, source, points, settings }) {
+    const end = run.minimum ?? run.w[run.loss.indexOf(Math.min(...run.loss))];
+    const factor = run.minimum && spread(family.objective(points, settings)(end)[2], 1);
     const errors = factor ? [factor[0], Math.hypot(factor[1], factor[2])] : [0, 0];
     return source.frame.map(([low, high], i) => {
       const [w, reach] = [end[i + 1], Math.max(errors[i], 0.2 / (high - low))];
