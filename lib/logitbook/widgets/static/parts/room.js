@@ -37,7 +37,7 @@ export function createRoom(plot) {
     take(text, spots) {
       const free = (spot) => discsOf(text, spot).every((disc) => inside(disc) && clear(disc));
       const spot = spots.find((each) => discsOf(text, each).every(uncrossed) && free(each)) ?? spots.find(free);
-      if (spot) for (const disc of discsOf(text, spot)) room.avoid(disc, RADIUS + 3); // a gap between labels
+      if (spot) for (const disc of discsOf(text, spot)) room.avoid(disc, RADIUS + 6); // room for both halos
       return spot;
     },
 
