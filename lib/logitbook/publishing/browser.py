@@ -48,9 +48,10 @@ def watch(page: Page) -> list[str]:
 
 
 def visit(page: Page, url: str) -> None:
-    """Open a page of the site, and wait until its mathematics is set."""
+    """Open a page of the site, and wait until its mathematics is set and its widgets mounted."""
     page.goto(url, timeout=120_000)
     page.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => null)")
+    page.wait_for_function("!document.querySelector('.lb-host[data-mounting]')", timeout=120_000)
 
 
 def audit(page: Page) -> dict[str, list[str]]:
