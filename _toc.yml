@@ -25,4 +25,6 @@ parts:
     chapters:
       - file: book/reference
       - file: book/notation
+      - file: book/teachers
+      - file: book/worksheet
       - file: book/sources

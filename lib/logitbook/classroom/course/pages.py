@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -13,6 +12,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from .grading import Result
 from .submissions import Submission
+from .templating import rendered
 
 HEADLINES = {
     "right": "✓ Right.",
@@ -62,17 +62,9 @@ def typeset(text: str) -> Markup:
     return Markup(reader.render(text))
 
 
-@cache
-def _templates() -> Environment:
-    loader = PackageLoader(__package__)
-    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    templates.filters["typeset"] = typeset
-    return templates
-
-
 def _page(template: str, **values: object) -> bytes:
     # A file's name need not be valid Unicode.
-    return _templates().get_template(template).render(values).encode(errors="replace")
+    return rendered(template, typeset=typeset, **values).encode(errors="replace")
 
 
 def feedback_page(result: Result) -> bytes:
