@@ -47,7 +47,7 @@ def choice(draw) -> Exercise:
     return made(Choice(solution="Yes, $a$.", wrong=[Wrong("No.", "doubt", "It is.")]))
 
 def code(draw) -> Exercise:
-    return made(Code(solution="def gradient(w):\n    return w"))
+    return made(Code(solution="def gradient(w): return w"))
 
 def proof(draw) -> Exercise:
     return made(Proof(guide=["Says why."]))
@@ -91,10 +91,10 @@ def answer(tab, key, text):
 def test_answers_are_checked_shown_as_text_and_kept(url, tab):
     visit(tab, url)
     expect(answer(tab, "formula", "X.T @ p")).to_contain_text("</script><b>No</b> labels.")
-    expect(answer(tab, "formula", "[img src=x onerror=alert(1)]&lt;")).to_contain_text("&lt;")
+    expect(answer(tab, "formula", "&lt;b&gt;")).to_contain_text("“&lt;b&gt;”")
     expect(answer(tab, "formula", "X.T @ (y - p)")).to_contain_text("The sign is wrong")
     expect(answer(tab, "number", "1, 1/2")).to_contain_text("Right")
-    tab.get_by_text("No.", exact=False).first.click()
+    tab.locator(".exercise-option p", has_text="No.").click()
     tab.keyboard.press("Enter")
     regions = tab.locator("[data-exercise] [aria-live]")
     for _ in range(2):
@@ -141,7 +141,8 @@ def test_it_is_typeset_when_unfolded_and_passes_axe_on_a_phone(url, tab, scheme)
     assert folded.count() == 0
     assert audit(tab) == {"errors": [], "raw": [], "overflow": []}
     assert folded.count() == 15
-    assert Axe().run(tab, context="#exercises").response["violations"] == []
+    report = Axe().run(tab, context="#exercises", options={"preload": False})
+    assert report.response["violations"] == []
     assert tab.evaluate("document.documentElement.scrollWidth") <= 375
 
 

@@ -27,10 +27,14 @@ def exercises_of(chapter: Path) -> list[Exercise]:
     if not file.is_file():
         return []
     try:
-        return bank.exercises(int(chapter.name[:2]))
+        exercises = bank.exercises(int(chapter.name[:2]))
+        for exercise in exercises:
+            if isinstance(exercise.answer, Code):
+                ast.parse(text.answer_cell(exercise))
     except Exception as error:  # The file is the author's code, and may raise anything.
         problem = "".join(traceback.format_exception_only(error)).strip()
         raise BookError(f"book/exercises/{file.name}: {problem}") from error
+    return exercises
 
 
 def at_last_section(source: str) -> tuple[str, str]:

@@ -56,7 +56,7 @@ function markFormula(spec, typed) {
   }
   const { mistake = "", hint = clash ? "" : "It is none of the usual mistakes." } = doctor.diagnose(answer) ?? {};
   const advice = hint.replaceAll(`\`${LANGUAGE.target}\``, "the solution");
-  return feedback("wrong", (clash ? `${clash} ${advice}` : `${advice} ${fault}`).trim(), mistake);
+  return feedback("wrong", (clash ? `${clash}\n${advice}` : `${advice}\n${fault}`).trim(), mistake);
 }
 
 /** Commas, semicolons and spaces between plain numbers part the entries. */
