@@ -271,26 +271,26 @@ def race_at_twice_the_stretch(draw: Draw) -> Exercise:
         kind="predict",
         level="standard",
         statement=r"""
-            In the race at the end of chapter 7, gradient descent needs 1717 steps when $x_2$ is
-            stretched by 5. Its step length $t$ is one over the largest eigenvalue of
-            $\tfrac14\mathbf X^\top\mathbf X$. About how many steps will it need when $x_2$ is
-            stretched by 10? Find a reason, then move the slider.
+            The race at the end of chapter 7 has two features of about the same spread, and a
+            slider that stretches $x_2$. Gradient descent takes the step length $t$ to be one over
+            the largest eigenvalue of $\tfrac14\mathbf X^\top\mathbf X$. If the stretch goes from
+            5 to 10, how many steps will it need? Find a reason, then move the slider.
         """,
         answer=Choice(
-            solution="About 6900, four times as many.",
+            solution="About four times as many as before.",
             wrong=[
                 Wrong(
-                    "About 3400, twice as many.",
+                    "About twice as many as before.",
                     "one factor of the scale",
                     "The gradient gains one factor of the stretch. See (7.15) for the Hessian.",
                 ),
                 Wrong(
-                    "About 1700, just as many.",
+                    "About the same number as before.",
                     "affine invariance",
                     "One number t cannot make up for a change in one column and not in the others.",
                 ),
                 Wrong(
-                    "About 430, a quarter as many.",
+                    "About a quarter as many as before.",
                     "steepest for slowest",
                     "The run ends when the slowest direction is done, and not the steepest.",
                 ),
@@ -310,14 +310,14 @@ def race_at_twice_the_stretch(draw: Draw) -> Exercise:
 
             The time is spent on the floor of the valley, where $w_0$ and $w_1$ have to move.
             Their columns are as they were, so each step now makes a quarter of the progress. The
-            widget counts 6874 steps. Newton's method still takes 6.
+            count goes from 1717 to 6874. Newton's method still takes 6.
         """,
     )
 
 
 def frozen_hessian_always_descends(draw: Draw) -> Exercise:
     return Exercise(
-        title="A wrong Hessian that never overshoots",
+        title="A wrong Hessian that always descends",
         kind="prove",
         level="hard",
         statement=r"""

@@ -199,9 +199,10 @@ def squared_error_strongest_pull(draw: Draw) -> Exercise:
         kind="predict",
         level="standard",
         statement=r"""
-            In the widget that closes chapter 11, choose **Squared error**. The outlier has class
-            0, so it pulls the scores down. Imagine dragging it slowly along $x_2 = 0$, from
-            $x_1 = 6$, across the boundary near $x_1 = 0$, to $x_1 = -2$. Where will it be when
+            In the widget that closes chapter 11, choose **Squared error**. An outlier of class 0
+            lies at $(6, 0)$, far out on the side of class 1, and pulls the scores down. Imagine
+            dragging it to the left, across the boundary near $x_1 = 0$, to $(-2, 0)$.
+            Where will it be when
             the fitted intercept $w_0$ is lowest? Decide from (11.12), then try it.
         """,
         answer=Choice(
