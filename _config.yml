@@ -31,7 +31,7 @@ sphinx:
     myst_heading_anchors: 3
     myst_update_mathjax: false # book/_static/math.js configures MathJax
     html_static_path: [book/_static]
-    html_css_files: [fonts.css, book.css, admonitions.css, cells.css]
+    html_css_files: [fonts.css, book.css, admonitions.css, cells.css, lookup.css]
     html_js_files: [math.js, scrolling.js]
     html_favicon: book/_static/favicon.svg
     html_copy_source: false

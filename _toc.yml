@@ -25,6 +25,8 @@ parts:
     chapters:
       - file: book/reference
       - file: book/notation
+      - file: book/glossary
       - file: book/teachers
       - file: book/worksheet
       - file: book/sources
+      - file: book/subject-index

@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
-from . import equations, exercise_assets
+from . import equations, exercise_assets, glossary
 
 # The full bundle loads no further script, so these two are all that a page asks for.
 MATHJAX_SCRIPT = "tex-chtml-full.js"
@@ -80,4 +80,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("build-finished", copy_mathjax)
     equations.setup(app)
     exercise_assets.setup(app)
+    glossary.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
