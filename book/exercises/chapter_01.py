@@ -248,9 +248,9 @@ def penguins_ever_steeper(draw: Draw) -> Exercise:
             Every margin is proportional to the steepness. The 299 positive margins grow, and their
             costs die away. For the other 34, the cost $\ln(1 + e^{-m_n})$ comes ever closer to
             $-m_n$, which is the steepness times the distance from the line. Those 34 distances add
-            up to 8.4, so in the end each unit of steepness adds 8.4 to the loss. Near the end of the
-            slider it adds about 7 already: the loss is 120.6 at 12, and 134.6 at 14. At 30 it would
-            be 259, worse than a fair coin, with 90% of the birds sorted correctly.
+            up to 8.4, so in the end each unit of steepness adds 8.4 to the loss. Near the end of
+            the slider it adds about 7 already: the loss is 120.6 at 12, and 134.6 at 14. At 30
+            it would be 259, worse than a fair coin, with 90% of the birds sorted correctly.
         """,
     )
 

@@ -116,7 +116,7 @@ def double_sum_as_a_product(draw: Draw) -> Exercise:
     )
 
 
-def hessian_scaled_twice(draw: Draw) -> Exercise:
+def hessian_that_looks_right(draw: Draw) -> Exercise:
     def function(scale: str, product: str) -> str:
         return f"""
             def scaled_hessian(X, w):
