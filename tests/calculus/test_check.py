@@ -45,6 +45,7 @@ def test_every_listed_claim_gets_its_verdict(row):
         ("hess(L) == X.T @ (p*(1 - p)) @ X", "diag missing"),
         ("grad(L) == X.T @ (p - y[:, None])", "broadcasting"),
         ("grad(sum(z**3)) == X.T @ z**2", "constant factor"),
+        ("grad(L) == X.T @ (p**2 - y)", "power"),
         ("grad(L) == X @ (y - p)", "transpose"),  # and the sign
         ("grad(L)[0] == sum(p - y)", "ones column"),
     ],

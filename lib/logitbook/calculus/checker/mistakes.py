@@ -183,6 +183,7 @@ RULES = [
         )
         for size in "DN"
     ),
+    Rule("power", "a**b", "a", "The power in {0} does not belong."),
     Rule("constant factor", "a", "2*a", "A factor of 2 is missing, at {0}."),
     Rule("constant factor", "a", "a/2", "{0} is too large by a factor of 2."),
     Rule("extra factor", "a * b", "a", "There is an extra factor in {0}."),
