@@ -27,6 +27,11 @@ def command_seconds(folder: str, *arguments: str) -> float:
     return time.perf_counter() - start
 
 
+def processor_seconds() -> float:
+    """Of the finished child processes. Unlike the clock, it hardly depends on other load."""
+    return os.times().children_user + os.times().children_system
+
+
 def bare_seconds() -> float:
     """The least that any grader with a kernel for each submission could take."""
     start = time.perf_counter()
@@ -50,7 +55,9 @@ def main() -> None:
         what = ["--roster", "roster.csv", "--chapters", options.chapters]
         assign = command_seconds(folder, "assign", *what, "--out", "set")
         before = bare_seconds()
+        used = processor_seconds()
         grade = command_seconds(folder, "grade", "set", "set/solutions", "--out", "grades.csv")
+        used = processor_seconds() - used
         bare = (before + bare_seconds()) / 2
         rows = list(csv.DictReader(Path(folder, "grades.csv").read_text("utf-8-sig").splitlines()))
     if short := [row for row in rows if row["score"] != row["max_score"]]:
@@ -61,6 +68,7 @@ def main() -> None:
     print(
         f"grade:  {each:.2f} s a submission, {each / bare:.1f} times a bare kernel ({bare:.2f} s)"
     )
+    print(f"        {used / len(rows):.2f} s of processor time a submission")
 
 
 if __name__ == "__main__":

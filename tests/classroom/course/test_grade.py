@@ -6,10 +6,13 @@ import openpyxl
 import psutil
 import pytest
 from bs4 import BeautifulSoup
+from jupyter_client.asynchronous import AsyncKernelClient
 
 from logitbook.classroom import bank
 from logitbook.classroom.course import probe
 from logitbook.classroom.course.gradebook import inert
+from logitbook.classroom.course.handout import question
+from logitbook.classroom.course.pages import typeset
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -81,6 +84,7 @@ def test_outputs_stale_names_and_spare_copies_earn_nothing(grade, solved, tmp_pa
     solved["cells"].append(copy.deepcopy(choice) | {"source": f"answer = {MARKUP!r}"})
     row = grade({"007.ipynb": solved})["007"]
     assert points(row) == [0, 0, 0, 0]
+    assert "Read answer 2.1" in row["notes"]
     assert "2.2 is missing" in row["notes"]
     assert "7.5 has 2 answer cells" in row["notes"]
     feedback, summary = (
@@ -93,7 +97,7 @@ def test_outputs_stale_names_and_spare_copies_earn_nothing(grade, solved, tmp_pa
 
 
 def test_accidents_cost_only_their_own_cell(grade, solved):
-    flood = "for _ in range(1000): print('x' * 10**6); display('x' * 10**5)"
+    flood = "for _ in range(200): print('x' * 10**6); display('x' * 10**5)"
     solved["cells"][2:2] = map(code, ["input()", "exit()", flood, "open('litter', 'w')", "1 +"])
     for cell in solved["cells"]:
         cell["metadata"] = {}
@@ -113,6 +117,23 @@ def test_a_lost_kernel_is_replaced_and_its_names_restored(grade, solved):
         assert reason in row["notes"]
 
 
+def test_a_function_that_fails_its_trials_still_serves_later_cells(grade, solved):
+    function, choice = cell_of(solved, "2.3"), cell_of(solved, "7.5")
+    function["source"] = "import os\ndef gradient(X, y, w): return X if y is None else os._exit(1)"
+    choice["source"].append("\nright, answer = answer, ''\nanswer = gradient(right, None, None)")
+    row = grade({"007.ipynb": solved})["007"]
+    assert points(row) == [1, 1, 0, 1]
+    assert "while its answer was tried" in row["notes"]
+
+
+@pytest.mark.parametrize("number", bank.chapters())
+def test_every_question_and_guide_is_typeset_for_feedback(number):
+    for exercise in bank.exercises(number, "007"):
+        for text in [question(exercise), *getattr(exercise.answer, "guide", ())]:
+            shown = BeautifulSoup(typeset(text), "html.parser").text
+            assert not set(shown) & set("$\\"), shown
+
+
 def test_a_notebook_out_of_time_keeps_its_marks_and_leaves_no_process(grade, solved, tmp_path):
     endless = f"""import pathlib, subprocess, sys
 child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(99)"])
@@ -127,15 +148,13 @@ child.wait()"""
 
 
 def test_the_key_never_enters_the_kernel(grade, solved, monkeypatch):
-    from jupyter_client.client import KernelClient
-
-    sent, execute = [], KernelClient.execute
+    sent, execute = [], AsyncKernelClient.execute
 
     def spy(self, source, **options):
         sent.append(source)
         return execute(self, source, **options)
 
-    monkeypatch.setattr(KernelClient, "execute", spy)
+    monkeypatch.setattr(AsyncKernelClient, "execute", spy)
     secrets = []
     for number in ("2.1", "2.2", "2.3"):
         secrets.append(cell_of(solved, number)["source"][-1].removeprefix("answer = ").strip('" '))

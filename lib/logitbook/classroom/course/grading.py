@@ -1,5 +1,6 @@
 """Turns a student's files into marks. All judging is here, outside the student's kernel."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,7 @@ from ..exercise import Answer, Code, Feedback, Proof
 from ..functions import judged
 from ..marking import marked
 from .assignment import Question
-from .handout import ANSWER_LINE
+from .handout import ANSWER_LINE, variable
 from .kernel import Limits
 from .roster import Student
 from .running import Ran, run_cells
@@ -105,6 +106,11 @@ class Grader:
         source = _without_label(last.cell)
         if last.is_blank and last.problem:
             return Mark(question, "failed", f"The cell {last.problem}.", source=source)
+        if source and isinstance(question.answer, Code) and source == question.answer.starter:
+            return Mark(question, "blank")  # The bug that was handed out is not the student's.
+        name = variable(question.answer)
+        if source and last.is_blank and not re.search(rf"\b{name}\b", source):
+            return Mark(question, "unreadable", f"The cell does not define {name}.", source=source)
         feedback = self._feedback(question.answer, last)
         message = feedback.message.removesuffix(" Open a hint, and try again.")
         return Mark(question, feedback.status, message, feedback.mistake, source)

@@ -1,6 +1,7 @@
 """One kernel, under limits of time and memory. It is a guard against accidents, not a sandbox."""
 
 import contextlib
+import itertools
 import math
 import os
 import subprocess
@@ -63,10 +64,11 @@ class Kernel:
 
     def watch(self, done: threading.Event) -> None:
         """Kills, because a loop can swallow an interrupt and a long product never sees one."""
+        ticks = itertools.count()
         while not done.wait(WATCH_SECONDS):
+            if next(ticks) % 10 == 0:  # This reads the whole table of processes.
+                self._find_children()
             used = 0
-            with contextlib.suppress(psutil.Error):
-                self._family.update(self._process.children(recursive=True))
             for process in list(self._family):
                 try:
                     used += process.memory_info().rss
@@ -76,11 +78,14 @@ class Kernel:
             if too_big or time.monotonic() > self._deadline:
                 self._reason = f"used over {self._megabytes:g} MB" if too_big else self._overrun
                 break
-        with contextlib.suppress(psutil.Error):
-            self._family.update(self._process.children(recursive=True))
+        self._find_children()
         for process in self._family:
             with contextlib.suppress(psutil.Error):
                 process.kill()
+
+    def _find_children(self) -> None:
+        with contextlib.suppress(psutil.Error):
+            self._family.update(self._process.children(recursive=True))
 
 
 @contextlib.contextmanager

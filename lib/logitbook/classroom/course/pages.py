@@ -1,5 +1,6 @@
 """Each student's feedback and the teacher's summary, as pages with no script and no other file."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,17 +49,20 @@ def tally(results: Sequence[Result]) -> list[Mistake]:
     return sorted(found, key=lambda mistake: (-mistake.students, mistake.name))
 
 
+def _mathml(tex: str, how: dict[str, bool]) -> str:
+    # Only a single letter in braces becomes one of Unicode's bold letters, which browsers need.
+    def bold(found: re.Match[str]) -> str:
+        return "".join(rf"\mathbf{{{letter}}}" for letter in found[1] or found[2]).join("{}")
+
+    tex = re.sub(r"\\mathbf(?:\s+(\w)|\{([^\W_]+)\})", bold, tex)
+    return convert(tex, display="block" if how["display_mode"] else "inline")
+
+
 @cache
 def typeset(text: str) -> Markup:
     """Only for the book's own text. A student's is never read as Markdown."""
     reader = MarkdownIt("commonmark", {"html": False}).enable("table")
-    reader.use(
-        dollarmath_plugin,
-        double_inline=True,
-        renderer=lambda tex, how: convert(
-            tex, display="block" if how["display_mode"] else "inline"
-        ),
-    )
+    reader.use(dollarmath_plugin, double_inline=True, renderer=_mathml)
     return Markup(reader.render(text))
 
 

@@ -16,6 +16,10 @@ from .submissions import Cell
 START_SECONDS = 60
 
 
+class StoppedInTrials(Stopped):
+    """The cell itself is sound: a function too slow for our sizes may still serve later cells."""
+
+
 @dataclass(frozen=True)
 class Ran:
     """What came of one cell."""
@@ -49,7 +53,11 @@ def _answered(
     parameters = signature(spec.solution)[1] if isinstance(spec, Code) else []
     trials = list(map(astuple, cases(spec))) if isinstance(spec, Code) else []
     file.unlink(missing_ok=True)
-    if failed := running.run(_call("send", str(file), variable(spec), parameters, trials), seconds):
+    try:
+        failed = running.run(_call("send", str(file), variable(spec), parameters, trials), seconds)
+    except Stopped as reason:
+        raise StoppedInTrials(f"{reason} while its answer was tried") from None
+    if failed:
         return Ran(cell, problem or failed)
     return Ran(cell, problem, *probe.receive(file))
 
@@ -78,7 +86,8 @@ def run_cells(cells: Sequence[Cell], specs: Mapping[str, Answer], limits: Limits
                     results.setdefault(k, ran)
                 except Stopped as reason:
                     results.setdefault(k, Ran(cell, str(reason)))
-                    left_out.add(k)
+                    if not isinstance(reason, StoppedInTrials):
+                        left_out.add(k)
                     break
                 finally:
                     spent += time.monotonic() - start
