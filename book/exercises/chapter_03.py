@@ -42,8 +42,8 @@ def hessian_of_two_samples(draw: Draw) -> Exercise:
         ],
         worked=r"""
             By (3.5), $r_1 = <<r1>>$ and $r_2 = <<r2>>$. A sample with the feature $x$ has the
-            column $(1, x)^\top$, whose outer product with itself holds $1$, $x$, $x$ and $x^2$. By
-            (3.12),
+            column $(1, x)^\top$, whose outer product with itself has rows $(1, x)$ and $(x, x^2)$.
+            By (3.12),
 
             $$
             \begin{aligned}
