@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from logitbook.classroom.exercise import Choice, Code, Formula, Number, Wrong
-from logitbook.classroom.functions import compiled
+from logitbook.classroom.functions import Case, compiled
 from logitbook.classroom.marking import marked
 
 GRADIENT = Formula(target="grad(L)", solution="X.T @ (p - y)", without=["diag"])
@@ -96,3 +96,10 @@ def test_extreme_softmax_scores_need_a_shift_for_each_sample(shift):
     source = "def f(Z):\n E = np.exp(Z - {})\n return E / E.sum(axis=1, keepdims=True)"
     spec = Code(solution=source.format("Z.max(axis=1, keepdims=True)"), large=False)
     assert marked(spec, compiled(source.format(shift))).mistake == "overflow"
+
+
+@pytest.mark.parametrize("label", [0, 1])
+def test_each_label_meets_overflowing_scores_of_both_signs(label):
+    z, y = Case(20, 3, extreme=True).arguments(["z", "y"])
+    assert z[y == label].min() < -750
+    assert z[y == label].max() > 750

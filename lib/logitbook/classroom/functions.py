@@ -40,8 +40,14 @@ class Case:
         W = rng.standard_normal((D, 4)) / 2
         if self.extreme:
             W[0] = 0  # Some samples keep small scores, which a shift shared by all would lose.
-            w, W = w * 900 / np.abs(X @ w).max(), W * 900 / np.abs(X @ W).max()
+            w = w * 900 / np.abs(X @ w).max()
+            # A formula may be safe on one side only, so each label meets each sign, far out.
+            far = np.array([800, 850, -800, -850]) - w[0]
+            X[:4, 1:] = np.outer(far, w[1:]) / (w[1:] @ w[1:])
+            W = W * 900 / np.abs(X @ W).max()
         y = rng.permutation(np.arange(N) % 2).astype(float)
+        if self.extreme:
+            y[:4] = 0, 1, 0, 1
         p = sigmoid(X @ w)
         known = {"X": X, "y": y, "w": w, "z": X @ w, "p": p, "r": p * (1 - p), "v": v, "lam": 0.7}
         known |= {"g": X.T @ (p - y), "H": X.T @ (X * (p * (1 - p))[:, None])}
