@@ -66,9 +66,10 @@ def sensitivities_out_of_memory(draw: Draw) -> Exercise:
         kind="debug",
         level="standard",
         statement="""
-            How sensitive is each probability to the weights? This function answers with the length
-            of each row of the Jacobian (6.6). It is right on the penguins, and runs out of memory
-            on 200,000 samples. Mend it, so that no array is larger than `X`.
+            How sensitive is each probability to the weights? Given `X` and the array `r` of the
+            $r_n$, this function answers with the length of each row of the Jacobian (6.6). It is
+            right on the penguins, and runs out of memory on 200,000 samples. Mend it, so that no
+            array is larger than `X`.
         """,
         answer=Code(
             starter=starter,

@@ -265,7 +265,7 @@ def intercept_under_a_strong_ridge(draw: Draw) -> Exercise:
             If $w_1$ and $w_2$ were exactly zero, all nine probabilities would be $\sigma(w_0)$. The
             first entry of (9.8) says that they add up to 3, whatever $\lambda$ is. So each would be
             $\tfrac13$, and $w_0 = \ln\tfrac12 \approx -0.69$. The figure ends at
-            $(-0.69, 0.07, -0.04)$, closer than we had a right to expect.
+            $(-0.69, 0.07, -0.04)$, as the other weights are small.
 
             A strong ridge pulls the model towards the share of class 1 in the data, and not
             towards a fair coin. That is why the intercept is spared.
