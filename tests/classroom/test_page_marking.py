@@ -157,7 +157,7 @@ G = GRADIENT.solution
                     "p",
                 ],
                 *[f"{G} / N", f"{G} * 2/7", f"{G} + 1e-9", f"({G})[:, None]", "X.T @ (y - p)/N"],
-                *["X.T @ (p - 1)", "sum(p - y)", f"{G} * (w/w)", "X.T @ (sigmoid(abs(z)) - y)"],
+                *["X.T @ (p - 1)", "sum(p - y)", f"{G} * (w/w)"],
                 f"{G} + maximum(w - 20, 0)",
             ],
         ),
@@ -197,6 +197,12 @@ G = GRADIENT.solution
 )
 def test_the_language_and_its_limits(status, texts, agreed):
     assert set(agreed(GRADIENT, texts)) == {status}
+
+
+def test_a_formula_that_holds_only_for_positive_scores_is_wrong(in_page):
+    # The names are not compared: at Python's one point with a ones column, every score is positive.
+    text = "X.T @ (sigmoid(abs(z)) - y)"
+    assert in_page(GRADIENT, [text])[0]["status"] == marked(GRADIENT, text).status == "wrong"
 
 
 def test_number_slips_and_limits(agreed):
