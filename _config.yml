@@ -21,6 +21,8 @@ latex:
   use_jupyterbook_latex: false
 
 repository:
+  # Such as https://github.com/OWNER/NAME. It adds the repository and Binder links to each page,
+  # and the notebooks then say how to install the package from there.
   url: ""
 
 sphinx:

@@ -15,10 +15,12 @@ __all__ = ["main"]
 
 
 def build(options: argparse.Namespace) -> int:
-    from .publishing import site, sources
+    from .publishing import links, site, sources
 
-    site.build(sources.find_book(), options.out)
+    site.build(sources.find_book(), options.out, pdf=options.pdf)
     print(f"The book is at {options.out.resolve() / 'index.html'}")
+    if options.pdf:
+        print(f"The PDF is at {options.out.resolve() / links.PDF}")
     return 0
 
 
@@ -78,6 +80,7 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--out", type=Path, default="_build/html", metavar="DIR", help="default: %(default)s"
     )
+    command.add_argument("--pdf", action="store_true", help="also write DIR/logitbook.pdf")
     command.set_defaults(run=build)
 
     command = commands.add_parser("notebooks", help="write the pages as Jupyter notebooks")

@@ -44,7 +44,7 @@ def cells(scratch_book, tmp_path):
 
 
 def test_admonitions_render_in_plain_markdown(cells):
-    source = cells("# Welcome")["01-model"][1].source
+    source = cells("# Welcome")["01-model"][2].source
     assert ":::" not in source
     assert ":class:" not in source
     assert "Is $p_n * r_n$ <em>small</em>?" in source
@@ -55,7 +55,7 @@ def test_admonitions_render_in_plain_markdown(cells):
 
 def test_code_that_the_site_folds_is_collapsed(cells):
     code = [cell for cell in cells("# Welcome")["01-model"] if cell.cell_type == "code"]
-    assert [(cell.source, cell.metadata) for cell in code] == [
+    assert [(cell.source, cell.metadata) for cell in code[1:]] == [
         ("hidden = 1", {"jupyter": {"source_hidden": True}}),
         ("shown = 2", {}),
     ]

@@ -11,13 +11,13 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
-from . import equations, exercise_assets, glossary
+from . import equations, exercise_assets, glossary, links
 
 # The full bundle loads no further script, so these two are all that a page asks for.
 MATHJAX_SCRIPT = "tex-chtml-full.js"
 MATHJAX_FONTS = "output/chtml/fonts/woff-v2"
-# Jupyter Book always enables these. The book uses neither, and Thebe's script logs an error.
-UNUSED_ASSETS = ("thebe", "togglebutton")
+# Jupyter Book always enables these. The book uses none, and Thebe's script logs an error.
+UNUSED_ASSETS = ("thebe", "toggle", "sphinx-design", "design-tabs")
 
 
 def use_local_mathjax(app: Sphinx, config: Config) -> None:
@@ -81,4 +81,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     equations.setup(app)
     exercise_assets.setup(app)
     glossary.setup(app)
+    links.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

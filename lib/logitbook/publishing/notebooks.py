@@ -19,9 +19,25 @@ RUN_ALL = (
     "*Choose **Run ▸ Run All Cells** first: the derivations, figures and widgets appear as "
     "their cells run. Click a collapsed cell to read or change its code.*"
 )
+# The first cell. It imports a part, because a clone's folder can pass for the package itself.
+GUARD = """\
+try:
+    import logitbook.data
+except ModuleNotFoundError:
+    raise ModuleNotFoundError({advice!r}) from None"""
 
 
-def to_notebook(page: Path, pages: Mapping[str, Headings]) -> NotebookNode:
+def opening(book: Book) -> list[NotebookNode]:
+    advice = (
+        "This notebook needs the logitbook package. In the environment that runs the notebook, "
+        f"install it with {book.pip_install()}, then restart the kernel."
+    )
+    guard = new_code_cell(GUARD.format(advice=advice))
+    guard.metadata.jupyter = {"source_hidden": True}
+    return [new_markdown_cell(RUN_ALL), guard]
+
+
+def to_notebook(book: Book, page: Path, pages: Mapping[str, Headings]) -> NotebookNode:
     cells = []
     for cell in with_exercises(page, read_page(page).cells):
         if cell.cell_type == "code":
@@ -34,18 +50,22 @@ def to_notebook(page: Path, pages: Mapping[str, Headings]) -> NotebookNode:
             except BookError as error:
                 raise BookError(f"book/{page.name}: {error}") from error
     if any(cell.cell_type == "code" for cell in cells):
-        cells.insert(0, new_markdown_cell(RUN_ALL))
+        cells[:0] = opening(book)
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"  # not random, so that two exports are the same file
     notebook: NotebookNode = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
     return notebook
 
 
-def export(book: Book, out: Path) -> list[str]:
-    """Write every page into `out`. Returns the names left alone because the reader edited them."""
+def notebook_texts(book: Book) -> dict[str, str]:
+    """Every page's notebook, under its file name."""
     pages = {page.stem: headings(page) for page in book.pages}
-    texts = {
-        f"{page.stem}.ipynb": nbformat.writes(to_notebook(page, pages)) + "\n"
+    return {
+        f"{page.stem}.ipynb": nbformat.writes(to_notebook(book, page, pages)) + "\n"
         for page in book.pages
     }
-    return add_notebooks(texts, out)
+
+
+def export(book: Book, out: Path) -> list[str]:
+    """Write every page into `out`. Returns the names left alone because the reader edited them."""
+    return add_notebooks(notebook_texts(book), out)

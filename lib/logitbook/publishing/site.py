@@ -13,6 +13,10 @@ from sphinx.util.console import strip_colors
 from .execution import digest, execute, fingerprint
 from .exercises import add_to_site
 from .folders import installed_stamp, replace_site
+from .links import NOTEBOOKS, PDF, page_links
+from .notebooks import notebook_texts
+from .pdf.printing import require_printer, write_pdf
+from .pruning import prune
 from .sources import Book, BookError
 
 
@@ -24,9 +28,10 @@ def stage(book: Book, folder: Path) -> None:
         (folder / name).write_text(re.sub(r"\bbook/", "", settings), encoding="utf-8")
 
 
-def render(book: Book, html: Path) -> list[str]:
+def render(book: Book, html: Path, pdf: bool = False) -> list[str]:
     """Run what is stale, write the site into `html`, and return Sphinx's warnings."""
     cache = book.workspace.resolve() / "cache"
+    links = page_links(book, pdf)
     with TemporaryDirectory(prefix="logitbook-") as scratch:
         source = Path(scratch).resolve() / "book"
         stage(book, source)
@@ -44,6 +49,7 @@ def render(book: Book, html: Path) -> list[str]:
                 confoverrides={
                     "external_toc_path": str(source / "_toc.yml"),
                     "latex_individualpages": False,
+                    "logitbook_links": links,
                     "nb_execution_mode": "cache",
                     "nb_execution_cache_path": str(cache),
                 },
@@ -57,7 +63,13 @@ def render(book: Book, html: Path) -> list[str]:
     return report.splitlines()
 
 
-def build(book: Book, out: Path) -> None:
+def add_downloads(book: Book, html: Path) -> None:
+    (html / NOTEBOOKS).mkdir()
+    for name, text in notebook_texts(book).items():
+        (html / NOTEBOOKS / name).write_text(text, encoding="utf-8")
+
+
+def build(book: Book, out: Path, pdf: bool = False) -> None:
     """Bring the site in `out` up to date. Any warning fails the build and leaves `out` alone."""
     if out.resolve().is_relative_to(book.folder.resolve()):
         raise BookError(f"{out} is inside the book's sources: choose another folder with --out")
@@ -65,12 +77,22 @@ def build(book: Book, out: Path) -> None:
         raise BookError(f"_toc.yml lists pages that do not exist: {', '.join(missing)}")
     sources = [book.root / "_config.yml", book.root / "_toc.yml", *book.folder.rglob("*")]
     stamp = fingerprint(book) + digest(sources)
-    if installed_stamp(out) == stamp:
+    with_pdf = f"{stamp} {PDF}"
+    stamp = with_pdf if pdf else stamp
+    if installed_stamp(out) in (stamp, with_pdf):
         return
+    if pdf:
+        require_printer(book)
     out.mkdir(parents=True, exist_ok=True)  # a bad path should fail before the slow part
     print("Building the book: running its pages and proving each step.", flush=True)
     with TemporaryDirectory(prefix="logitbook-") as scratch:
         html = Path(scratch) / "html"
-        if warnings := render(book, html):
+        if warnings := render(book, html, pdf):
             raise BookError("\n".join(["the build has warnings", *warnings]))
+        add_downloads(book, html)
+        prune(html)
+        (html / ".nojekyll").touch()  # or GitHub, serving a branch, would leave out _static/
+        if pdf:
+            print("Printing the PDF.", flush=True)
+            write_pdf(book, html, html / PDF)
         replace_site(html, out, stamp)
