@@ -161,10 +161,10 @@ def which_point_slows_the_slip(draw: Draw) -> Exercise:
         kind="predict",
         level="standard",
         statement=r"""
-            In the figure that closes chapter 6, turn on *Forget 1 − p* and play to the end. The
-            faulty route takes 89 steps. Now drag one point half a unit sideways, deeper into its
-            own class: either the class 0 point at $(-1, 0)$ to the left, or the class 1 point at
-            $(2, 1)$ to the right. Which drag makes that route slower still? Decide, and then try
+            In the figure that closes chapter 6, turn on *Forget 1 − p*, play to the end, and note
+            how many steps the faulty route takes. Now drag one point half a unit sideways, deeper
+            into its own class: either the class 0 point at $(-1,0)$ to the left, or the class 1
+            point at $(2,1)$ to the right. Which drag slows that route down? Decide, and then try
             each on its own.
         """,
         answer=Choice(
@@ -193,11 +193,11 @@ def which_point_slows_the_slip(draw: Draw) -> Exercise:
         ],
         worked=r"""
             Deep in class 0, $p_n$ and $p_n(1 - p_n)$ are both small and nearly equal, so the slip
-            does little harm. That drag takes the count down by a step or two.
+            does little harm. That drag takes the count from 89 to about 87.
 
             Deep in class 1, the true factor approaches 0 while the faulty one approaches 1. It
             multiplies $\mathbf x_n \mathbf x_n^\top$, which grows as the point moves out. The route
-            sees a large curvature that is not there, so its steps are shorter still, and it gives
+            sees a large curvature that is not there, so its steps shorten, and it gives
             up after 100.
         """,
     )

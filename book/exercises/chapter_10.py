@@ -118,9 +118,9 @@ def far_bird_and_standard_error(draw: Draw) -> Exercise:
         level="standard",
         statement="""
             When you fit a straight line, a far-out point pins down its slope. Play the figure that
-            closes chapter 10 to the end, where $s_2$ is about 2.0. The heaviest bird is a male of
-            6 kg, well on the male side. Drag it straight up, as far as it will go. What happens to
-            $s_2$, the standard error for body mass? Decide, and then try it.
+            closes chapter 10 to the end, and note $s_2$, the standard error for body mass. The
+            heaviest bird is a male of 6 kg, well on the male side. Drag it straight up, as far as
+            it will go. What happens to $s_2$? Decide, and then try it.
         """,
         answer=Choice(
             solution="It changes by less than 1%.",
