@@ -155,8 +155,8 @@ def inverse_to_three_digits(draw: Draw) -> Exercise:
             $$\mathbf H^{-1} \approx <<inverse>> ,$$
 
             in which every entry is correctly rounded. Find the Newton step $(d_0, d_1)$ twice:
-            by elimination, and then from this inverse, with no further rounding. Give all four
-            numbers.
+            by elimination, and then from this inverse, with no further rounding. Write the two
+            steps as one list of four numbers.
         """,
         answer=Number(
             solution=[*d, *rough],
@@ -271,9 +271,10 @@ def race_at_twice_the_stretch(draw: Draw) -> Exercise:
         kind="predict",
         level="standard",
         statement=r"""
-            The race at the end of chapter 7 has two features of about the same spread, and a
-            slider that stretches $x_2$. Gradient descent takes the step length $t$ to be one over
-            the largest eigenvalue of $\tfrac14\mathbf X^\top\mathbf X$. If the stretch goes from
+            The first live figure in chapter 7's closing section is a race, with a slider that
+            stretches $x_2$. Make that figure's own prediction first. Its two features have about
+            the same spread, and gradient descent takes the step length $t$ to be one over the
+            largest eigenvalue of $\tfrac14\mathbf X^\top\mathbf X$. If the stretch goes from
             5 to 10, how many steps will it need? Find a reason, then move the slider.
         """,
         answer=Choice(
