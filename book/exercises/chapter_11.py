@@ -73,7 +73,9 @@ def waiting_time_hessian(draw: Draw) -> Exercise:
 
             $$\frac{<<power>>}{\mu^<<k>>}\, e^{-<<k>>y/\mu} .$$
 
-            The loss is the negative log-likelihood of all $N$ samples. Find its Hessian.
+            For a label that can be any positive number, the density takes the place of $q_n$ in
+            the likelihood. The loss is the negative log-likelihood of all $N$ samples. Find its
+            Hessian.
         """,
         answer=Formula(
             target=f"hess(sum(-log(y**{k - 1} * exp(-{k}*y/exp(z)) / exp(z)**{k})))",
@@ -102,7 +104,8 @@ def waiting_time_hessian(draw: Draw) -> Exercise:
         hints=[
             r"As in (11.9), take minus the logarithm, put in $\mu = e^z$, and drop what has no"
             " $z$.",
-            r"The cost is $f = <<k>>(z + ye^{-z})$. Differentiate twice, and use (11.4).",
+            r"One term is linear in $z$, and has no curvature. Differentiate the other twice, and "
+            "use (11.4).",
         ],
         worked=r"""
             Minus the logarithm of the density is $<<k>>\ln\mu + <<k>>y/\mu$, plus terms that do
@@ -199,10 +202,9 @@ def squared_error_strongest_pull(draw: Draw) -> Exercise:
         kind="predict",
         level="standard",
         statement=r"""
-            In the widget that closes chapter 11, choose **Squared error**. An outlier of class 0
-            lies at $(6, 0)$, far out on the side of class 1, and pulls the scores down. Imagine
-            dragging it to the left, across the boundary near $x_1 = 0$, to $(-2, 0)$.
-            Where will it be when
+            In the live figure that closes chapter 11, choose **Squared error**. An outlier of
+            class 0 lies at $(6, 0)$, far out on the side of class 1. Imagine dragging it to the
+            left, across the boundary near $x_1 = 0$, to $(-2, 0)$. Where will it be when
             the fitted intercept $w_0$ is lowest? Decide from (11.12), then try it.
         """,
         answer=Choice(
@@ -236,7 +238,7 @@ def squared_error_strongest_pull(draw: Draw) -> Exercise:
             by (11.12) is at $p = \tfrac23$, or the score $\ln 2 = 0.69$. With $w_1$ near 1.3,
             that is a little way past the boundary.
 
-            In the widget, $w_0$ starts at $0.17$, falls to about $0.02$ near $x_1 = 0.6$, and
+            In the figure, $w_0$ starts at $0.17$, falls to about $0.02$ near $x_1 = 0.6$, and
             comes back. The ring that marks $f'' < 0$ leaves the point at about the same place.
             Squared error listens most to the near misses.
         """,
