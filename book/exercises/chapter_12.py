@@ -241,12 +241,12 @@ def softmax_ridge_picks_weights(draw: Draw) -> Exercise:
         values={"lam": lam, "first": first.round(3), "second": second.round(3)}
         | {"third": -first.round(3) - second.round(3)},
         statement=r"""
-            The last widget of chapter 12 fits three species by bill depth and body mass. Suppose
-            that no class is pinned and the ridge is $\lambda = <<lam>>$, which adds
-            $\tfrac\lambda2 w_{jc}^2$ for every weight but the intercepts. At the minimum, Adélie
-            has $(w_{10}, w_{20}) = <<first>>$ and Chinstrap has $(w_{11}, w_{21}) = <<second>>$.
-            Without the data, predict Gentoo's weights $(w_{12}, w_{22})$. Then set the ridge and
-            read them off.
+            The second live figure in chapter 12's closing section fits three species by bill depth
+            and body mass. Suppose that no class is pinned and the ridge is $\lambda = <<lam>>$,
+            which adds $\tfrac\lambda2 w_{jc}^2$ for every weight but the intercepts. At the
+            minimum, Adélie has $(w_{10}, w_{20}) = <<first>>$ and Chinstrap has
+            $(w_{11}, w_{21}) = <<second>>$. Without the data, predict Gentoo's weights
+            $(w_{12}, w_{22})$. Then set the ridge and read them off.
         """,
         answer=Number(
             solution=third,
@@ -272,7 +272,7 @@ def softmax_ridge_picks_weights(draw: Draw) -> Exercise:
             sum of the others, $<<third>>$, up to rounding.
 
             Of all the common shifts, which the loss cannot tell apart, the ridge picks the one
-            with the smallest weights. The intercepts have no penalty, and in the widget they do
+            with the smallest weights. The intercepts have no penalty, and in the figure they do
             not add up to zero.
         """,
     )
