@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from docutils.nodes import make_id
 from playwright.sync_api import expect
 
 from logitbook.publishing.markdown import PAGE_LINK, headings
@@ -23,7 +24,7 @@ def names(entry, language):
 
 
 def test_each_term_that_a_chapter_sets_in_bold_is_in_the_glossary(chapter):
-    other_names = re.findall(r"(?<!\*)\*([^*]+)\*", " ".join(" ".join(ENTRIES.values()).split()))
+    other_names = re.findall(r"\*(\w[\w -]*)\*", " ".join(" ".join(ENTRIES.values()).split()))
     known = [name.lower() for name in [*ENTRIES, *other_names]]
     prose = " ".join(c.source for c in read_page(chapter).cells if c.cell_type == "markdown")
     bold = {" ".join(words.split()) for words in re.findall(r"\*\*([^*]+)\*\*", prose)}
@@ -47,7 +48,7 @@ def test_a_link_names_its_section_and_the_equations_after_it_stand_there(page):
     assert len(links) > 100
     for label, target, slug, cited in links:
         heading = HEADINGS[target][slug]
-        where, _, title = label.partition(": ")
+        where, _, title = label.partition(":&nbsp;")
         assert title == heading
         assert not target[0].isdigit() or int(where) == int(target[:2])
         section = re.split(r"\n##+ ", TEXT[target].partition(f"# {heading}\n")[2])[0]
@@ -98,9 +99,8 @@ def test_search_leads_from_every_name_in_every_language_to_its_entry(search_page
     tab, url = search_page
     tab.goto(url)
     tab.wait_for_function("Search.hasIndex()")
-    slugs = {heading: slug for slug, heading in HEADINGS["glossary"].items()}
     asked = [
-        (name, slugs[term])
+        (name, make_id(term))
         for term, entry in ENTRIES.items()
         for name in [term, *names(entry, "ja"), *names(entry, "zh-Hans")]
     ]
@@ -116,13 +116,14 @@ def test_search_leads_from_every_name_in_every_language_to_its_entry(search_page
 @pytest.mark.parametrize(
     ("part", "slug"),
     [
+        ("logit", "log-odds"),
         ("ヘッセ", "hessian"),
         ("海森", "hessian"),
         ("凸", "convex"),
         ("似然 估计", "maximum-likelihood"),
     ],
 )
-def test_search_finds_part_of_a_japanese_or_chinese_name(search_page, part, slug):
+def test_search_finds_another_name_or_part_of_one(search_page, part, slug):
     tab, url = search_page
     tab.goto(f"{url}?q={part}")
     first = tab.locator("#search-results li a").first

@@ -1,7 +1,8 @@
-"""Lets the site's search find a glossary entry by any part of its Japanese or Chinese name.
+"""Lets the site's search find a glossary entry by any part of its names, in any language.
 
-Sphinx's English index takes a run of such characters for one word, and will not look inside it for
-fewer than three. It does match a domain's objects by any substring, and links each to its anchor.
+Sphinx's English index takes a run of Japanese or Chinese for one word, and will not look inside it
+for fewer than three characters. It does match a domain's objects by any substring, and links each
+to its anchor.
 """
 
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ IMPORTANT = 0  # the search lists such objects before the pages that only mentio
 
 
 def collect(app: Sphinx, doctree: nodes.document) -> None:
-    """Note each `<span lang=…>` as a name of its section, where Sphinx forgets it on a re-read."""
+    """An entry is a section with a `<span lang=…>`. Its other English names are in italics."""
     names = []
     for section in doctree.findall(nodes.section):
         found = [
@@ -24,22 +25,24 @@ def collect(app: Sphinx, doctree: nodes.document) -> None:
             for tag, text in zip(paragraph.children, paragraph.children[1:], strict=False)
             if isinstance(tag, nodes.raw) and tag.astext().startswith("<span lang=")
         ]
-        title = section[0].astext()
-        if found and "'" in title.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"):
-            found.append(title)  # a typed apostrophe does not match the curly one in a heading
-        names += [(name, title, section["ids"][0]) for name in dict.fromkeys(found)]
-    app.env.metadata[app.env.docname]["translations"] = names
+        if found:
+            # As a mere heading, the term would tie with every page that has it in one.
+            title, anchor = section[0].astext(), section["ids"][0]
+            found += [other.astext() for other in section.findall(nodes.emphasis)]
+            names += [(title, "definition", anchor)]
+            names += [(name, title, anchor) for name in dict.fromkeys(found)]
+    app.env.metadata[app.env.docname]["glossary"] = names
 
 
-class Translations(Domain):
-    name = "translations"
-    label = "Translations"
+class Glossary(Domain):
+    name = "glossary"
+    label = "Glossary"
 
     def get_objects(self) -> Iterator[tuple[str, str, str, str, str, int]]:
         for page in sorted(self.env.found_docs):
-            for name, title, anchor in self.env.metadata[page].get("translations", []):
-                # The search prints an object's type beside it, so the English term goes there.
-                yield name, name, title, page, anchor, IMPORTANT
+            for name, note, anchor in self.env.metadata[page].get("glossary", []):
+                # The search prints an object's type beside it, so the note goes there.
+                yield name, name, note, page, anchor, IMPORTANT
 
     def resolve_any_xref(self, *args: Any, **kwargs: Any) -> list[tuple[str, nodes.Element]]:
         """MyST asks every domain about a link that it cannot place."""
@@ -50,5 +53,5 @@ class Translations(Domain):
 
 
 def setup(app: Sphinx) -> None:
-    app.add_domain(Translations)
+    app.add_domain(Glossary)
     app.connect("doctree-read", collect)
