@@ -116,6 +116,13 @@ def test_what_cannot_be_read_gets_a_pointed_message(claim, message):
         check(claim)
 
 
+@pytest.mark.parametrize("claim", ["g == X.T @ (p - y) + w[3]", "g == X.T @ (sigmoid(abs(z)) - y)"])
+def test_an_unusual_mistake_is_not_given_a_usual_name(claim):
+    verdict = check(claim)
+    assert verdict.status == "refuted"
+    assert verdict.mistake in ("", "extra term")
+
+
 def test_digits_that_a_float_would_lose_still_count():
     assert check("p == 1.000000000000000000000000000001*p").status == "refuted"
 

@@ -26,7 +26,8 @@ def defer_math(app: Sphinx, doctree: nodes.document, page: str) -> None:
             marks, after = "", math.next_node(descend=False, siblings=True)
             if isinstance(after, nodes.Text) and (found := re.match(r"[,.;:?)]+", after)):
                 marks = found[0]
-                math.parent.replace(after, nodes.Text(after[len(marks) :]))
+                # By position: `replace` would take the first text that is equal.
+                math.parent[math.parent.index(math) + 1] = nodes.Text(after[len(marks) :])
             html = rf'<span class="folded-math">\({escape(math.astext())}\){marks}</span>'
             math.replace_self(nodes.raw("", html, format="html"))
 

@@ -59,7 +59,7 @@ class Doctor:
     def agree(
         self, left: str, right: str, points: list[Evaluator] | None = None, within: float = 1e-22
     ) -> bool:
-        with suppress(ValueError, Undefined):
+        with suppress(ValueError, Undefined, IndexError):  # w[5] is past the points' sizes.
             return all(gap < within for gap in self.gap(left, right, points))
         return False
 
@@ -83,7 +83,7 @@ class Doctor:
             yield Diagnosis("constant factor", f"`{answer}` is {factor} times what it should be.")
 
     def factor(self, target: str, answer: str) -> Fraction | None:
-        with suppress(ValueError, ArithmeticError):
+        with suppress(ValueError, ArithmeticError, IndexError):
             a, b = (next(self.values(text, self.usual)).flat[0] for text in (answer, target))
             ratio = Fraction(float(a / b)).limit_denominator(100)
             if ratio and self.agree(f"({target})*({ratio})", answer):
@@ -95,7 +95,7 @@ class Doctor:
             if self.agree(left, right, [self.point({N: 4, D: 3}, labels=label)]):
                 hint = f"This holds only if every label is {label}: class {other} is mishandled."
                 yield Diagnosis("one class only", hint)
-        if self.agree(left, right, [self.point({N: 4, D: 3}, ones=True)]):
+        if self.agree(left, right, [self.point({N: n, D: 3}, ones=True) for n in (4, 5, 6, 7)]):
             hint = "This holds if the first column of X is all ones, but X here is any matrix."
             yield Diagnosis("ones column", hint)
         for dim, sizes in ((D, {N: 4, D: 1}), (N, {N: 1, D: 3})):
