@@ -199,10 +199,8 @@ def test_the_language_and_its_limits(status, texts, agreed):
     assert set(agreed(GRADIENT, texts)) == {status}
 
 
-def test_a_formula_that_holds_only_for_positive_scores_is_wrong(in_page):
-    # The names are not compared: at Python's one point with a ones column, every score is positive.
-    text = "X.T @ (sigmoid(abs(z)) - y)"
-    assert in_page(GRADIENT, [text])[0]["status"] == marked(GRADIENT, text).status == "wrong"
+def test_a_formula_that_holds_only_for_positive_scores_is_wrong(agreed):
+    assert set(agreed(GRADIENT, ["X.T @ (sigmoid(abs(z)) - y)"])) == {"wrong"}
 
 
 def test_number_slips_and_limits(agreed):
