@@ -7,12 +7,14 @@ from urllib.parse import unquote, urlsplit
 from bs4 import BeautifulSoup, Tag
 from jinja2 import Environment
 
+from ..extension import MATHJAX_SCRIPT
 from ..sources import Book
 
 HERE = Path(__file__).parent
 SCREEN_ONLY = (
     ".headerlink, .page-links, .cell details.hide, .lb-working, .lb-reveal, .exercise-entry, "
-    ".exercise-feedback, .exercise-answer :is(button, input, script)"
+    ".exercise-feedback, .exercise-answer :is(button, input, script), "
+    "section:has(> [data-exercise]) > h2 + p"  # says how the page checks an answer
 )
 SOLUTIONS = "logitbook--solutions"
 
@@ -129,5 +131,6 @@ def assemble(book: Book, site: Path) -> str:
         solutions=SOLUTIONS if any(page["solutions"] for page in pages) else None,
         styles=[*styles, (HERE / "paper.css").as_uri()],
         script=(HERE / "paper.js").as_uri(),
+        mathjax=MATHJAX_SCRIPT,
         static=(site / "_static").as_uri(),
     )

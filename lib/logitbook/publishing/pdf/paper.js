@@ -6,6 +6,7 @@ MathJax.options.enableAssistiveMml = false;
 
 const TALLEST_STILL = 800; // pixels, of the page's 964
 const SMALLEST_OUTPUT = 0.75; // a printed table wider than this allows is wrapped
+const PATIENCE_MS = 300_000;
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
 // A widget asks for frames until it has drawn everything, so none asked for means finished.
@@ -18,7 +19,9 @@ window.requestAnimationFrame = (callback) => {
 };
 
 async function settled() {
+  const deadline = performance.now() + PATIENCE_MS;
   for (let quiet = 0; quiet < 4; ) {
+    if (performance.now() > deadline) throw new Error("A widget never finished drawing.");
     const before = framesAsked;
     await frame();
     quiet = framesAsked === before ? quiet + 1 : 0;
@@ -38,8 +41,8 @@ async function freeze(host) {
     steps.value = steps.max;
     steps.dispatchEvent(new Event("input"));
   }
-  const tools = ".lb-toolbar > .lb-segments:first-child";
-  const unchosen = ":is(.lb-segments, .lb-controls) > button:not([aria-pressed=true])";
+  const tools = ".lb-toolbar > .lb-segments:has(+ .lb-hint)";
+  const unchosen = ":is(.lb-toolbar, .lb-segments, .lb-controls) button:not([aria-pressed=true])";
   host.classList.add("still");
   for (const control of all(`${tools}, ${unchosen}`, widget)) control.classList.add("idle");
   await settled();
@@ -51,7 +54,7 @@ async function freeze(host) {
     if (copy.width && copy.height) copy.getContext("2d").drawImage(canvases[k], 0, 0);
   });
   still.style.width = `${widget.offsetWidth}px`;
-  still.style.zoom = Math.min(1, TALLEST_STILL / widget.offsetHeight);
+  still.style.zoom = Math.min(host.parentElement.clientWidth / widget.offsetWidth, TALLEST_STILL / widget.offsetHeight);
   host.replaceWith(still);
 }
 

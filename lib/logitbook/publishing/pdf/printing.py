@@ -1,5 +1,6 @@
 """Prints the joined book with Chromium. Playwright and pypdf are optional, so they load late."""
 
+import logging
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -79,6 +80,8 @@ def write_pdf(book: Book, site: Path, file: Path) -> None:
     if final != pages:
         raise BookError("the PDF's pages moved when their numbers were filled in")
 
+    # It would warn that its copy has more objects than Chromium's file, which does no harm.
+    logging.getLogger("pypdf._writer").setLevel(logging.ERROR)
     writer = PdfWriter(clone_from=BytesIO(pdf))
     chapter = None
     for target, title, is_section in contents:
