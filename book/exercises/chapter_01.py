@@ -140,7 +140,7 @@ def signed_labels_in_the_score_form(draw: Draw) -> Exercise:
         ),
         hints=[
             "Subtract (1.14) sample by sample. The logarithms cancel.",
-            "What is left is $(y_n - s_n)z_n$, and $s_n = 2y_n - 1$.",
+            "Put $s_n = 2y_n - 1$ into what is left. Which class does it affect?",
         ],
         worked=r"""
             The logarithm holds no label, so it cancels, and sample $n$ is left with
@@ -217,8 +217,8 @@ def penguins_ever_steeper(draw: Draw) -> Exercise:
         statement=r"""
             The line drawn by eye, $\mathbf w = (-27, 1, 2.3)$, leaves 34 of the 333 penguins on the
             wrong side. At a steepness of 10 its loss is 107.5. Keep the line, and make it steeper
-            and steeper. What does the loss do? Decide, and then try **Steepness** in chapter 1's
-            last figure.
+            and steeper. What does the loss do? Decide, and then try **Steepness** in the live
+            figure that closes chapter 1.
         """,
         answer=Choice(
             solution="It rises for ever, by nearly equal amounts for equal gains in steepness.",

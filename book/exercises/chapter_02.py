@@ -159,7 +159,8 @@ def two_hidden_residuals(draw: Draw) -> Exercise:
             | $p_n - y_n$ | <<row>> |
 
             Without using the weights, predict the residual of point <<upper>>, and then that of
-            point <<lower>>. Check them at the last step of chapter 2's last figure.
+            point <<lower>>. Check them at the last step of the live figure that closes
+            chapter 2.
         """,
         answer=Number(
             solution=[-top, -bottom],

@@ -161,8 +161,9 @@ def which_point_slows_the_slip(draw: Draw) -> Exercise:
         kind="predict",
         level="standard",
         statement=r"""
-            In the figure that closes chapter 6, turn on *Forget 1 − p*, play to the end, and note
-            how many steps the faulty route takes. Now drag one point half a unit sideways, deeper
+            Make the prediction of the live figure that closes chapter 6 first. Then turn on
+            *Forget 1 − p*, play to the end, and note how many steps the faulty route takes.
+            Now drag one point half a unit sideways, deeper
             into its own class: either the class 0 point at $(-1,0)$ to the left, or the class 1
             point at $(2,1)$ to the right. Which drag slows that route down? Decide, and then try
             each on its own.
