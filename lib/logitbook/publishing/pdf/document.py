@@ -62,7 +62,7 @@ def page_number(target: str) -> Tag:
 
 def number_index(article: Tag, name: str) -> None:
     """Give each link of the index its page, unless it only leads to another entry."""
-    for link in article.select("#index li a[href^='#']"):
+    for link in article.select("#index li a[href^='#']:not(.equation-link)"):
         if not str(link["href"]).startswith(f"#{name}--"):
             link.append(page_number(str(link["href"])[1:]))
 
