@@ -12,6 +12,9 @@ from sympy.polys.rings import PolyElement
 
 from .atoms import Unsupported
 
+MOST_WORK = 200_000
+"""Bounds the terms that meet in one gcd. A false claim can swell without end; true ones cancel."""
+
 
 @dataclass(frozen=True)
 class Ratio:
@@ -108,4 +111,9 @@ def _added(terms: list[Any], K: Any) -> Any:
     tops: dict[PolyElement, PolyElement] = {}
     for term in terms:
         tops[term.denom] = tops.get(term.denom, K.ring.zero) + term.numer
-    return sum((K.new(top, bottom) for bottom, top in tops.items()), K.zero)
+    result = K.zero
+    for bottom, top in tops.items():
+        if (len(result.numer) + len(top)) * len(result.denom) * len(bottom) > MOST_WORK:
+            raise Unsupported("a sum of fractions this long")
+        result += K.new(top, bottom)
+    return result
