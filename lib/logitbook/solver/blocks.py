@@ -15,6 +15,10 @@ from logitbook.solver.trace import Array, Objective
 
 Blocks = Iterable[tuple[slice, Array]]
 
+SLAB = 400_000
+"""Multiplications in one call for BᵀB. Above about this many, NumPy's OpenBLAS shares the work
+between threads, and for a tall, thin B that takes twice as long as one thread does."""
+
 
 @dataclass(frozen=True, eq=False)
 class Features:
@@ -51,6 +55,15 @@ class Features:
         return np.zeros(self.shape[1]) if largest is None else largest.max(axis=0)
 
 
+def gram(B: Array) -> Array:
+    """BᵀB, a slab of rows at a time if B is thin."""
+    height = SLAB // max(B.shape[1], 1) ** 2
+    if not 64 <= height < len(B):
+        return np.asarray(B.T.dot(B))
+    slabs = (B[first : first + height] for first in range(0, len(B), height))
+    return np.asarray(sum(slab.T.dot(slab) for slab in slabs))
+
+
 def summed(
     blocks: Callable[[], Blocks], sign: Array, weights: Array | None, intercept: bool
 ) -> Objective:
@@ -68,7 +81,7 @@ def summed(
             B = X * root[:, None]
             L += loss.sum()
             g[k:] += residual @ X
-            H[k:, k:] += B.T.dot(B)
+            H[k:, k:] += gram(B)
             if intercept:
                 g[0] += residual.sum()
                 H[0, 0] += root.dot(root)
