@@ -126,3 +126,19 @@ def test_x_is_never_copied_whole(form):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 0.5 * 8 * features.size
+
+
+@pytest.mark.parametrize("status", ["complete_separation", "quasi_separation", "rank_deficient"])
+def test_nor_is_it_copied_for_a_diagnosis(status):
+    features, labels = np.random.default_rng(1).normal(size=(2 * N, 20)), np.r_[y, y]
+    features[:, -1] = {
+        "complete_separation": 2 * labels - 1 + features[:, 0],
+        "quasi_separation": labels * (np.cumsum(labels) <= 3),
+        "rank_deficient": features[:, 0] - features[:, 1],
+    }[status]
+    tracemalloc.start()
+    with pytest.warns(FitWarning, match=status):
+        fit(features, labels)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 0.5 * features.nbytes

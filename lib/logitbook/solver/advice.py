@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from logitbook.solver.conditioning import Basis
-from logitbook.solver.existence import column_sizes
 from logitbook.solver.inputs import Problem
+from logitbook.solver.separation import Mask
 from logitbook.solver.trace import Array, Trace
 
 NOT_UNIQUE = "The fitted probabilities are right, but many sets of coefficients give them."
@@ -50,7 +49,7 @@ def dependence(problem: Problem, basis: Basis) -> str:
     )
 
 
-def separation(problem: Problem, X: Array, separated: NDArray[np.bool_], v: Array) -> str:
+def separation(problem: Problem, separated: Mask, v: Array) -> str:
     """Explain that moving along v raises the margins of the `separated` rows and no others."""
     if problem.intercept and np.ptp(problem.sign) == 0:
         label = problem.classes[int(problem.sign[0] > 0)]
@@ -58,11 +57,12 @@ def separation(problem: Problem, X: Array, separated: NDArray[np.bool_], v: Arra
             f"Every row has the label {label!r}, so the intercept runs off to infinity. "
             "A fit needs rows of both classes."
         )
-    alone = _columns_that_separate_alone(problem, X, strictly=bool(separated.all()))
-    if alone and np.array_equal(np.any(list(alone.values()), axis=0), separated):
+    low, high = _ranges(problem)
+    alone, rows = _columns_that_separate_alone(problem, low, high, strictly=bool(separated.all()))
+    if alone and np.array_equal(rows, separated):
         culprit = f"{'Column' if len(alone) == 1 else 'Each of'} {_listed(problem, alone)}"
     else:
-        spread = np.ptp(X, axis=0) if problem.intercept else column_sizes(X)
+        spread = high.max(axis=0) - low.min(axis=0) if problem.intercept else problem.sizes
         effect = np.abs(v) * spread
         columns = np.flatnonzero(effect > 1e-8 * effect.max()).tolist()
         culprit = f"A combination of {_listed(problem, columns)}"
@@ -79,20 +79,34 @@ def separation(problem: Problem, X: Array, separated: NDArray[np.bool_], v: Arra
     )
 
 
+def _ranges(problem: Problem) -> tuple[Array, Array]:
+    """The least and the greatest value in each column of X, with a row for each class."""
+    shape = 2, len(problem.names)
+    low, high = np.full(shape, np.inf), np.full(shape, -np.inf)
+    for rows, X in problem.blocks():
+        for k, sign in enumerate((-1, 1)):
+            own = X[problem.sign[rows] == sign]
+            low[k] = np.minimum(low[k], own.min(axis=0, initial=np.inf))
+            high[k] = np.maximum(high[k], own.max(axis=0, initial=-np.inf))
+    return low, high
+
+
 def _columns_that_separate_alone(
-    problem: Problem, X: Array, strictly: bool
-) -> dict[int, NDArray[np.bool_]]:
-    """Each column in which a threshold splits the classes, with the rows not on that threshold."""
-    found = {}
+    problem: Problem, low: Array, high: Array, strictly: bool
+) -> tuple[list[int], Mask]:
+    """Each column in which a threshold splits the classes, and the rows off any such threshold."""
+    found, off = [], np.zeros(len(problem.sign), dtype=bool)
     for j in range(problem.intercept, len(problem.names)):
-        for x in (X[:, j], -X[:, j]):
-            top = x[problem.sign < 0].max(initial=-np.inf)
-            bottom = x[problem.sign > 0].min(initial=np.inf)
+        for top, bottom in ((high[0, j], low[1, j]), (high[1, j], low[0, j])):
             threshold = (top + bottom) / 2 if problem.intercept else 0.0
-            rows = x != threshold
-            if top <= threshold <= bottom and (rows.all() if strictly else rows.any()):
-                found[j] = rows
-    return found
+            if not top <= threshold <= bottom:
+                continue
+            rows = np.concatenate([X[:, j] != threshold for _, X in problem.blocks()])
+            if rows.all() if strictly else rows.any():
+                found.append(j)
+                off |= rows
+                break
+    return found, off
 
 
 def _listed(problem: Problem, columns: Iterable[int]) -> str:

@@ -55,6 +55,18 @@ class Features:
         return np.zeros(self.shape[1]) if largest is None else largest.max(axis=0)
 
 
+def column_sizes(blocks: Iterable[Array], otherwise: Array | float = 1.0) -> Array:
+    """The largest magnitude in each column of these blocks, or `otherwise` where all are zero."""
+    sizes = np.max([np.abs(block).max(axis=0, initial=0) for block in blocks], axis=0)
+    return np.where(sizes > 0, sizes, otherwise)
+
+
+def triangle(blocks: Iterable[Array]) -> Array:
+    """The R in the QR factorisation of these blocks, were they stacked."""
+    stacked = np.vstack([np.linalg.qr(block, mode="r") for block in blocks])
+    return np.asarray(np.linalg.qr(stacked, mode="r"), dtype=float)
+
+
 def gram(B: Array) -> Array:
     """BᵀB, a slab of rows at a time if B is thin."""
     height = SLAB // max(B.shape[1], 1) ** 2

@@ -3,14 +3,13 @@
 Newton's method is affine invariant, so this alters its iterates only by sparing them round-off.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from logitbook.solver.blocks import Blocks
-from logitbook.solver.existence import NEGLIGIBLE
+from logitbook.solver.blocks import Blocks, triangle
 from logitbook.solver.inputs import Problem
+from logitbook.solver.separation import NEGLIGIBLE
 from logitbook.solver.trace import Array, Iterate
 
 
@@ -22,12 +21,6 @@ class Basis:
     C: Array
     dependent: dict[int, list[int]]
     """For each column left out, the earlier columns of which it is a combination."""
-
-
-def triangle(blocks: Iterable[Array]) -> Array:
-    """The R in the QR factorisation of these blocks, were they stacked."""
-    stacked = np.vstack([np.linalg.qr(block, mode="r") for block in blocks])
-    return np.asarray(np.linalg.qr(stacked, mode="r"), dtype=float)
 
 
 def column_basis(problem: Problem) -> Basis:

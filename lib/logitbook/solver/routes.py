@@ -9,13 +9,14 @@ from functools import lru_cache
 import numpy as np
 
 from logitbook.solver import advice
-from logitbook.solver.blocks import summed
+from logitbook.solver.blocks import Blocks, summed
 from logitbook.solver.conditioning import Basis, Coordinates, column_basis, whitened
-from logitbook.solver.existence import NEGLIGIBLE, RESOLVED, proves_minimum, separation
+from logitbook.solver.existence import RESOLVED, proves_minimum
 from logitbook.solver.inputs import Problem
 from logitbook.solver.logistic import BLOCK, sigmoid
 from logitbook.solver.newton import newton
 from logitbook.solver.result import Status
+from logitbook.solver.separation import NEGLIGIBLE, separation
 from logitbook.solver.step import curvatures
 from logitbook.solver.trace import Array, Iterate, Objective, Stop, Trace, read_only
 
@@ -90,8 +91,9 @@ def careful(problem: Problem, w: Array) -> Outcome:
         unfinished = outcome.status is Status.QUASI_SEPARATION and run.stop is Stop.MAX_STEPS
         if outcome.status is not Status.MAX_STEPS and not unfinished:
             break
-        z = np.concatenate([Z @ run[-1].w for _, Z in frame.blocks()])
-        r = problem.weights * np.maximum(sigmoid(z) * sigmoid(-z), 1e-30)
+        for rows, Z in frame.blocks():
+            z = Z @ run[-1].w
+            r[rows] = problem.weights[rows] * np.maximum(sigmoid(z) * sigmoid(-z), 1e-30)
 
     if not basis.dependent:
         return outcome
@@ -138,18 +140,19 @@ def _clear_minimum(problem: Problem, last: Iterate, stderr: Array, reach: float)
 
 
 def _separated(problem: Problem, basis: Basis, trace: Trace) -> Outcome | None:
-    """The search for a separating direction, which alone needs X in one piece."""
+    """The search for a separating direction."""
     # The weights can only run off along columns that no penalty holds back.
     free = [j for j in basis.columns if problem.penalty[j] == 0]
-    A = np.vstack([X[:, free] * problem.sign[rows, None] for rows, X in problem.blocks()])
+
+    def signed() -> Blocks:
+        return ((rows, X[:, free] * problem.sign[rows, None]) for rows, X in problem.blocks())
+
     v = np.zeros(len(problem.names))
-    separated, v[free] = separation(A, trace[-1].w[free])
+    separated, v[free] = separation(signed, trace[-1].w[free])
     if not separated.any():
         return None
-    del A
     status = Status.COMPLETE_SEPARATION if separated.all() else Status.QUASI_SEPARATION
-    X = problem.with_ones(problem.features[:])
-    return Outcome(status, advice.separation(problem, X, separated, v), trace)
+    return Outcome(status, advice.separation(problem, separated, v), trace)
 
 
 def _converged(problem: Problem, trace: Trace, stderr: Array) -> Outcome:

@@ -8,7 +8,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitbook.solver.existence import RESOLVED, Existence, null_space, separation
+from logitbook.solver.existence import RESOLVED, Existence
+from logitbook.solver.separation import null_space, separation
 from logitbook.solver.step import curvatures
 from logitbook.solver.trace import Array, Objective, Trace
 
@@ -76,7 +77,7 @@ def softmax_existence(X: Array, y: Array, trace: Trace) -> Existence:
     n, c = np.nonzero(y[:, None] != np.arange(len(W)))
     signs = (unit[y[n].astype(int)] - unit[c])[:, 1:]
     A = (signs[:, :, None] * X[n, None, :]).reshape(len(n), -1)
-    separated, _ = separation(A, (W[1:] - W[0]).ravel())
+    separated, _ = separation(lambda: [(slice(None), A)], (W[1:] - W[0]).ravel())
     if separated.any():
         return Existence.COMPLETE_SEPARATION if separated.all() else Existence.QUASI_SEPARATION
 

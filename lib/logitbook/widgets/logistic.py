@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from logitbook.data import Dataset
 from logitbook.solver import Existence, Objective, Stop, Trace, existence, logistic, sigmoid
-from logitbook.solver.existence import null_space
+from logitbook.solver.separation import null_space
 from logitbook.solver.trace import Array
 from logitbook.widgets.bundle import read
 from logitbook.widgets.family import Run, Settings

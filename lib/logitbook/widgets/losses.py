@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from logitbook.data import Dataset
 from logitbook.solver import Objective, Stop, Trace
-from logitbook.solver.existence import null_space
+from logitbook.solver.separation import null_space
 from logitbook.solver.step import FLAT, curvatures
 from logitbook.solver.trace import Array
 from logitbook.widgets.family import Run, Settings

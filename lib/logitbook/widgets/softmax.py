@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from logitbook.data import Dataset
 from logitbook.solver import Existence, Objective, Stop, Trace
-from logitbook.solver.existence import null_space
+from logitbook.solver.separation import null_space
 from logitbook.solver.softmax import log_probabilities, softmax, softmax_existence
 from logitbook.solver.trace import Array
 from logitbook.widgets.bundle import read, view_modules

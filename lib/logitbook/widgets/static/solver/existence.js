@@ -1,4 +1,4 @@
-// The twin of solver/existence.py, which gives the proofs. Row n of A is (2yₙ − 1)xₙ.
+// The twin of solver/existence.py and separation.py, which give the proofs. Row n of A is (2yₙ − 1)xₙ.
 
 import { combination, dot, norm, svd, zeros } from "./algebra.js";
 import { curvatures } from "./step.js";
