@@ -11,11 +11,11 @@ from playwright.sync_api import Browser
 
 from logitbook.publishing.browser import chromium
 
-RUNS = 3
+RUNS = 5
 
 
 def timings(browser: Browser, page: Path) -> tuple[float, float]:
-    """Seconds until the first screen is typeset and the page answers, and until all is typeset."""
+    """Seconds until the first screen is typeset and live, and until all is typeset."""
     tab = browser.new_page(viewport={"width": 1280, "height": 900})
     tab.add_init_script(path=Path(__file__).with_suffix(".js"))
     tab.goto(page.resolve().as_uri())

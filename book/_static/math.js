@@ -1,34 +1,49 @@
 // MathJax reads this configuration when its deferred script starts.
 window.MathJax = {
-  // Without these two packages, bad TeX is an error that the tests can see.
-  tex: { packages: { "[-]": ["noerrors", "noundefined"] } },
   // One fixed scale: measuring the text around each of hundreds of formulas is slow.
   chtml: { matchFontHeight: false, scale: 1.09, mtextInheritFont: true },
-  // The menu's options load scripts that the site does not carry.
-  options: { enableMenu: false },
   startup: { pageReady: typesetInBatches },
 };
 
-const BATCH = 40;
+const BATCH = 20;
+
+// Until its turn comes, a section out of sight is not laid out (book.css). A page that is to
+// scroll to a place needs every height at once.
+const fromTheTop = !location.hash && performance.getEntriesByType("navigation")[0]?.type === "navigate";
+document.documentElement.toggleAttribute("data-typesetting", fromTheTop);
+const layOutAll = () => document.documentElement.removeAttribute("data-typesetting");
+document.addEventListener("click", ({ target }) => target.closest("a") && layOutAll(), true);
 
 /** What is on screen comes first, and the page answers the reader between batches. */
 async function typesetInBatches() {
   const all = [...document.querySelectorAll(".math")];
-  all.forEach(keepPunctuation);
   const target = document.getElementById(location.hash.slice(1));
   const after = (math) => target.compareDocumentPosition(math) & Node.DOCUMENT_POSITION_FOLLOWING;
   const first = target ? Math.max(0, all.findIndex(after)) : 0;
   const waiting = [...all.slice(first), ...all.slice(0, first)];
-  while (waiting.length) {
-    await MathJax.typesetPromise(waiting.splice(0, BATCH));
-    // Not a timer, which a background tab would hold back for a second each time.
-    const { port1, port2 } = new MessageChannel();
-    await new Promise((resolve) => {
-      port1.onmessage = resolve;
-      port2.postMessage(null);
-    });
+  const onScreen = (math) => math.getBoundingClientRect().top < innerHeight;
+  let size = fromTheTop ? Math.max(1, waiting.findIndex((math) => !onScreen(math))) : BATCH;
+  for (; waiting.length; size = BATCH) {
+    const batch = waiting.splice(0, size);
+    for (const math of batch) {
+      keepPunctuation(math);
+      math.closest("article > section > section")?.toggleAttribute("data-reached", true);
+    }
+    await MathJax.typesetPromise(batch);
+    await pause();
   }
+  layOutAll();
   document.dispatchEvent(new Event("typeset"));
+}
+
+/** Until a frame has been drawn, or is overdue. A background tab draws none, and holds timers back for a second. */
+function pause() {
+  const { port1, port2 } = new MessageChannel();
+  const post = () => port2.postMessage(null);
+  if (document.hidden) post();
+  requestAnimationFrame(post);
+  setTimeout(post, 100);
+  return new Promise((resolve) => (port1.onmessage = resolve));
 }
 
 /** Or a line could begin with the comma that follows a formula. */

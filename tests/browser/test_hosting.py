@@ -53,7 +53,7 @@ def test_it_carries_only_what_the_pages_use(site):
     files = [file for file in (site / "_static").rglob("*") if file.is_file()]
     names = [file.relative_to(site).as_posix() for file in files]
     assert [name for name in names if re.fullmatch(r".*mathjax.*\.js", name)] == [
-        "_static/mathjax/tex-chtml-full.js"
+        "_static/mathjax/mathjax.js"
     ]
     unused = r"\.(map|ttf|po|mo|html)$|thebe|togglebutton|design|logo_|Fraktur"
     assert [name for name in names if re.search(unused, name)] == []

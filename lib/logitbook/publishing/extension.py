@@ -1,36 +1,18 @@
-"""The book's Sphinx extension: offline MathJax, folded admonitions and numbered equations."""
+"""The book's Sphinx extension: folded admonitions, lighter pages, and the parts beside it."""
 
 import re
-import shutil
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
-from . import equations, exercise_assets, glossary, links
+from . import equations, exercise_assets, glossary, links, mathjax
 
-# The full bundle loads no further script, so these two are all that a page asks for.
-MATHJAX_SCRIPT = "tex-chtml-full.js"
-MATHJAX_FONTS = "output/chtml/fonts/woff-v2"
 # Jupyter Book always enables these. The book uses none, and Thebe's script logs an error.
 UNUSED_ASSETS = ("thebe", "toggle", "sphinx-design", "design-tabs")
-
-
-def use_local_mathjax(app: Sphinx, config: Config) -> None:
-    config.mathjax_path = f"mathjax/{MATHJAX_SCRIPT}"
-    config.mathjax_options = {"defer": "defer"}
-
-
-def copy_mathjax(app: Sphinx, error: Exception | None) -> None:
-    if error is None and app.builder.format == "html":
-        source = Path(str(files("sphinx-mathjax-offline"))) / "static" / "mathjax"
-        target = Path(app.outdir) / "_static" / "mathjax"
-        shutil.copytree(source / MATHJAX_FONTS, target / MATHJAX_FONTS, dirs_exist_ok=True)
-        shutil.copyfile(source / MATHJAX_SCRIPT, target / MATHJAX_SCRIPT)
+ICON_SCRIPT = re.compile(r"<script[^>]*/fontawesome\.js[^>]*></script>")
 
 
 def drop_unused_assets(
@@ -42,6 +24,13 @@ def drop_unused_assets(
 
     for kind in ("script_files", "css_files"):
         context[kind][:] = filter(is_used, context[kind])
+
+
+def drop_icon_script(app: Sphinx, error: Exception | None) -> None:
+    """The theme's template loads 1.5 MB of script for icons that its font draws as well."""
+    for page in Path(app.outdir).glob("*.html"):
+        text = page.read_text(encoding="utf-8")
+        page.write_text(ICON_SCRIPT.sub("", text), encoding="utf-8")
 
 
 def fold_dropdowns(app: Sphinx, doctree: nodes.document, page: str) -> None:
@@ -71,15 +60,13 @@ def link_sheet(app: Sphinx, doctree: nodes.document, page: str) -> None:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("sphinx.ext.mathjax")
-    app.set_html_assets_policy("always")  # Sphinx cannot see the TeX inside a cell's HTML output
-    app.connect("config-inited", use_local_mathjax)
     app.connect("doctree-resolved", fold_dropdowns)
     app.connect("doctree-resolved", link_sheet)
     app.connect("html-page-context", drop_unused_assets, priority=900)
-    app.connect("build-finished", copy_mathjax)
+    app.connect("build-finished", drop_icon_script)
     equations.setup(app)
     exercise_assets.setup(app)
     glossary.setup(app)
     links.setup(app)
+    mathjax.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

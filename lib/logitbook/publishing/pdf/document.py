@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 from bs4 import BeautifulSoup, Tag
 from jinja2 import Environment
 
-from ..extension import MATHJAX_SCRIPT
+from .. import mathjax
 from ..sources import Book
 
 HERE = Path(__file__).parent
@@ -131,6 +131,6 @@ def assemble(book: Book, site: Path) -> str:
         solutions=SOLUTIONS if any(page["solutions"] for page in pages) else None,
         styles=[*styles, (HERE / "paper.css").as_uri()],
         script=(HERE / "paper.js").as_uri(),
-        mathjax=MATHJAX_SCRIPT,
+        mathjax=mathjax.SCRIPT,
         static=(site / "_static").as_uri(),
     )
