@@ -271,7 +271,8 @@ def fitted_ones_score_higher(draw: Draw) -> Exercise:
         statement=r"""
             A model has an intercept, both labels occur, and $\mathbf g = \mathbf 0$. Some samples
             may well be on the wrong side. Prove that the mean score of class 1 is nevertheless at
-            least the mean score of class 0, and that the two are equal only if all $N$ scores are.
+            least the mean score of class 0, and that the two means are equal only if all $N$
+            samples have the same score.
         """,
         answer=Proof(
             guide=[

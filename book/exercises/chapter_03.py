@@ -290,7 +290,7 @@ def curvature_lost_since_zero(draw: Draw) -> Exercise:
             2. Prove that it is positive definite exactly when the rows of $\mathbf X$ whose scores
                at $\mathbf w$ are not zero form a matrix of rank $D$.
             3. Give data with an intercept, and weights $\mathbf w \ne \mathbf 0$, for which both
-               Hessians are definite but $\mathbf M$ is not.
+               Hessians are positive definite but $\mathbf M$ is not.
             4. Does part 1 mean that no entry of the Hessian is larger at $\mathbf w$ than at
                $\mathbf 0$? Prove it, or give an example.
         """,

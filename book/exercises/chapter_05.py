@@ -250,10 +250,11 @@ def entrywise_product_rule(draw: Draw) -> Exercise:
         kind="prove",
         level="hard",
         statement=r"""
-            The columns $\mathbf u$ and $\mathbf v$ are differentiable at $\mathbf w$, with
-            Jacobians $\mathbf J_u$ and $\mathbf J_v$. Prove from the definition (5.1) that
+            The $N \times 1$ columns $\mathbf u$ and $\mathbf v$ are differentiable at $\mathbf w$,
+            with Jacobians $\mathbf J_u$ and $\mathbf J_v$. Prove from the definition (5.1) that
             $\mathbf u \odot \mathbf v$ is differentiable there, and find its Jacobian. Use your
-            rule to find the Jacobian of $\mathbf r = \mathbf p \odot (\mathbf 1 - \mathbf p)$.
+            rule to find $\partial\mathbf r/\partial\mathbf w^\top$, where
+            $\mathbf r = \mathbf p \odot (\mathbf 1 - \mathbf p)$.
         """,
         answer=Proof(
             guide=[
@@ -303,7 +304,7 @@ def entrywise_product_rule(draw: Draw) -> Exercise:
             (5.17), so the third term is at most $C^2\|\mathbf h\|^2$. Divided by $\|\mathbf h\|$,
             all three tend to 0. Hence $\mathbf J$ is the Jacobian.
 
-            The Jacobian of $\mathbf p$ is $\mathbf{RX}$, and by (5.10) that of
+            By (5.19) and (5.16) the Jacobian of $\mathbf p$ is $\mathbf{RX}$, and by (5.10) that of
             $\mathbf 1 - \mathbf p$ is $-\mathbf{RX}$. With (4.13), the rule gives
             $\operatorname{diag}(\mathbf 1 - 2\mathbf p)\,\mathbf{RX}$.
         """,

@@ -123,7 +123,8 @@ def labels_enter_through_one_product(draw: Draw) -> Exercise:
             Two columns of labels, $\mathbf y$ and $\mathbf y'$, share one matrix $\mathbf X$.
             Without an index, prove that their losses are equal at every $\mathbf w$ if and only if
             $\mathbf X^\top \mathbf y = \mathbf X^\top \mathbf y'$. Then find two different such
-            columns for a model with an intercept and one feature, whose values are 0, 1, 2 and 3.
+            columns of 0s and 1s for four samples, with an intercept and one feature whose values
+            are 0, 1, 2 and 3.
         """,
         answer=Proof(
             guide=[
@@ -144,7 +145,7 @@ def labels_enter_through_one_product(draw: Draw) -> Exercise:
             $$ L = -\mathbf 1^\top \ln(\mathbf 1 - \mathbf p) - \mathbf y^\top \mathbf{Xw}. $$
 
             The first term has no labels, and the second is
-            $(\mathbf X^\top \mathbf y)^\top \mathbf w$. So equal products give equal losses.
+            $-(\mathbf X^\top \mathbf y)^\top \mathbf w$. So equal products give equal losses.
             Conversely, losses that are equal everywhere have equal gradients, and by (6.9) the
             gradients differ by $\mathbf X^\top \mathbf y' - \mathbf X^\top \mathbf y$.
 
@@ -161,12 +162,11 @@ def which_point_slows_the_slip(draw: Draw) -> Exercise:
         kind="predict",
         level="standard",
         statement=r"""
-            Make the prediction of the live figure that closes chapter 6 first. Then turn on
-            *Forget 1 − p*, play to the end, and note how many steps the faulty route takes.
-            Now drag one point half a unit sideways, deeper
-            into its own class: either the class 0 point at $(-1,0)$ to the left, or the class 1
-            point at $(2,1)$ to the right. Which drag slows that route down? Decide, and then try
-            each on its own.
+            Do this after the live figure that closes chapter 6. With **Forget 1 − p** on, its
+            faulty Hessian has $p_n$ in place of $r_n$. Play to the end, and note how many steps
+            that route takes. Now drag one point half a unit sideways, deeper into its own class:
+            either the class 0 point at $(-1,0)$ to the left, or the class 1 point at $(2,1)$ to the
+            right. Which drag slows that route down? Decide, and then try each on its own.
         """,
         answer=Choice(
             solution="Only the drag of the class 1 point.",

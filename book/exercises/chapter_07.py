@@ -366,8 +366,8 @@ def frozen_hessian_always_descends(draw: Draw) -> Exercise:
 
             **Part 2.** The loss cannot go below 0, so all the falls together are at most the
             first loss. They must tend to zero, and so must $c$. As the columns are independent,
-            $c \ge \mu\|\mathbf d\|^2$ for one fixed $\mu > 0$. Hence $\mathbf d$ tends to zero,
-            and so does $\mathbf g = -\mathbf{Bd}$.
+            $c \ge \mu\|\mathbf d\|^2$ for one fixed $\mu > 0$, as in the proof of (7.13). Hence
+            $\mathbf d$ tends to zero, and so does $\mathbf g = -\mathbf{Bd}$.
 
             **The weights need not converge.** Take one sample with label 1, and an intercept
             alone. Then $g = \sigma(w) - 1$ is never zero. It can tend to zero only if $w$ grows

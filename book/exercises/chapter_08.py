@@ -285,8 +285,9 @@ def more_rows_or_columns_and_the_minimum(draw: Draw) -> Exercise:
 
             1. If you delete a feature, there is still a minimum.
             2. If $\mathbf X$ has rank $D$ and you add any sample, there is exactly one minimum.
-            3. If $\mathbf X$ has a lower rank, one new sample can leave the loss with no minimum.
-            4. Whatever the rank, one new feature can leave the loss with no minimum.
+            3. If $\mathbf X$ has a lower rank, you can choose one new sample that leaves the loss
+               with no minimum.
+            4. Whatever the rank, you can choose one new feature that leaves it with no minimum.
         """,
         answer=Proof(
             guide=[

@@ -283,8 +283,8 @@ def ridge_strong_enough_for_full_steps(draw: Draw) -> Exercise:
             full Newton steps, and let $M = \tfrac14 \sum_n x_n^2$.
 
             1. Prove that if $\lambda > M$, the steps converge to the minimum from every start.
-            2. Take labels 0 and 1, both at $x = 1$, and $\lambda = 0.1$. Prove that there is a
-               $w > 0$ from which the steps jump between $w$ and $-w$ for ever.
+            2. Take two samples at $x = 1$, with labels 0 and 1, and $\lambda = 0.1$. Prove that
+               there is a $w > 0$ from which the steps jump between $w$ and $-w$ for ever.
         """,
         answer=Proof(
             guide=[

@@ -63,8 +63,9 @@ def odds_ratio_interval_from_hessian(draw: Draw) -> Exercise:
             $<<a>>/<<det>>$. Its square root is $s_1 = <<s>>$. The interval for the weight,
             $<<w>> \pm 1.96 \times <<s>>$, runs from $<<low>>$ to $<<high>>$.
 
-            The exponential is increasing, so the odds ratio lies between $e^{<<low>>} = <<least>>$
-            and $e^{<<high>>} = <<most>>$. This interval is not centred on $e^{\hat w_1}$.
+            The exponential is increasing, so the interval for the odds
+            ratio runs from $e^{<<low>>} = <<least>>$ to $e^{<<high>>} = <<most>>$. It is not
+            centred on $e^{\hat w_1}$.
         """,
     )
 
@@ -283,7 +284,7 @@ def standard_error_of_a_fourfold_table(draw: Draw) -> Exercise:
 
             $$ s_1^2 = \frac1a + \frac1b + \frac1c + \frac1d. $$
 
-            Deduce that $s_1 \ge 4/\sqrt N$, and say when the two are equal.
+            Deduce that $s_1 \ge 4/\sqrt N$, where $N = a + b + c + d$. When are the two equal?
         """,
         answer=Proof(
             guide=[
@@ -305,7 +306,8 @@ def standard_error_of_a_fourfold_table(draw: Draw) -> Exercise:
         worked=r"""
             At the minimum $g_1 = 0$, so the residuals of the group with $x = 1$ add up to zero.
             Since $g_0 = 0$, so do those of the other group. The fitted probabilities are therefore
-            $a/(a + b)$ and $c/(c + d)$, and the $r_n$ of the two groups add up to
+            $a/(a + b)$ and $c/(c + d)$. Both lie strictly between 0 and 1, so finite weights give
+            them, and the minimum does exist. The $r_n$ of the two groups add up to
 
             $$ U = \frac{ab}{a + b}, \qquad V = \frac{cd}{c + d}. $$
 

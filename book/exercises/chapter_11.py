@@ -230,12 +230,12 @@ def squared_error_strongest_pull(draw: Draw) -> Exercise:
         hints=[
             "The point enters the gradient only through its pull $f'$. Write that for $y = 0$.",
             "The pull is greatest where $f'' = 0$. Which probability is that, and which score?"
-            " The weight $w_1$ stays near 1.3.",
+            " The weight $w_1$ stays between 1.1 and 1.5.",
         ],
         worked=r"""
             For $y = 0$ the pull is $f' = 2p^2(1-p)$. It vanishes at both ends: when the point is
             plainly right, and when it is hopelessly wrong. It is greatest where $f'' = 0$, which
-            by (11.12) is at $p = \tfrac23$, or the score $\ln 2 = 0.69$. With $w_1$ near 1.3,
+            by (11.12) is at $p = \tfrac23$, or the score $\ln 2 = 0.69$. With $w_1$ near 1.2,
             that is a little way past the boundary.
 
             In the figure, $w_0$ starts at $0.17$, falls to about $0.02$ near $x_1 = 0.6$, and
@@ -315,10 +315,11 @@ def only_the_sigmoid_drops_labels(draw: Draw) -> Exercise:
             Let $F(z)$ be the probability of label 1, where $F$ has two continuous derivatives
             and $0 < F < 1$. The cost is $f(z, y) = -y\ln F(z) - (1-y)\ln(1 - F(z))$.
 
-            1. Prove that the Hessian is independent of the labels, for all $\mathbf X$ and
+            1. Prove that the Hessian does not depend on the 0/1 labels, for all $\mathbf X$ and
                $\mathbf w$, exactly when $F(z) = \sigma(az + b)$ for some constants $a$ and $b$.
-            2. For other curves the Hessian may be indefinite. Prove that its *average* is always
-               positive semidefinite, if each $y_n$ is 1 with probability $F(z_n)$.
+            2. For other curves the Hessian may be indefinite. Let each $y_n$ be 1 with probability
+               $F(z_n)$, and 0 otherwise. Prove that the Hessian's *average* over these labels,
+               each counted with its probability, is always positive semidefinite.
         """,
         answer=Proof(
             guide=[

@@ -291,7 +291,8 @@ def softmax_blocks_bound(draw: Draw) -> Exercise:
 
             1. Prove that $\mathbf v^\top\mathbf{Hv} \le 2\,\mathbf v^\top\mathbf{Bv}$ for every
                $\mathbf v$, however many classes there are.
-            2. Deduce that this step never raises the quadratic model (7.4) of the loss.
+            2. Deduce that this step never raises the quadratic model (7.4) of the loss, which uses
+               the true $\mathbf H$: that is, $q(\mathbf d) \le q(\mathbf 0)$.
             3. Show that with two classes it does not lower the model either.
         """,
         answer=Proof(
@@ -330,7 +331,9 @@ def softmax_blocks_bound(draw: Draw) -> Exercise:
 
             Adding over the samples proves the claim.
 
-            **Part 2.** Put $\mathbf g = -\mathbf{Bd}$ into (7.4). The model changes by
+            **Part 2.** Each block of $\mathbf B$ on the diagonal is positive definite, as the
+            columns are independent, so the step exists. Put $\mathbf g = -\mathbf{Bd}$ into (7.4).
+            The model changes by
 
             $$-\mathbf d^\top\mathbf{Bd} + \tfrac12\mathbf d^\top\mathbf{Hd}
             = -\tfrac12\mathbf d^\top(2\mathbf B - \mathbf H)\mathbf d \le 0 .$$
