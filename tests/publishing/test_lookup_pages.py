@@ -16,7 +16,7 @@ HEADINGS = {page.stem: headings(page) for page in BOOK.pages}
 ENTRIES = dict(re.findall(r"^### (.+)\n\n((?:(?!#).*\n)+)", TEXT["glossary"], re.M))
 EQUATION = re.compile(r'(?:\\tag\{|board\.\w+\(\s*")(\d+\.\d+)')
 # Bold, but only a column of one table.
-NOT_TERMS = {"z", "p", "cleanly right"}
+NOT_TERMS = {"z", "p"}
 
 
 def names(entry, language):
