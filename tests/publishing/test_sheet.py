@@ -44,6 +44,23 @@ def test_exactly_the_results_on_the_sheet_are_proved(scratch_book):
         reference_sheet(["Renamed"], book.chapters)
 
 
+def test_a_note_follows_the_formula_and_words_replace_it(scratch_book):
+    chapters = scratch_book({"index": "# Welcome", "01-one": chapter(NAMED, FALSE)}).chapters
+
+    def shown(**options):
+        sheet = reference_sheet(["Wrong"], chapters, **options)
+        return BeautifulSoup(sheet._repr_html_(), "html.parser").select_one(".lb-entry").text
+
+    text = {"A <b> ratio": "For <i> any $t$."}
+    assert shown(notes=text) == shown() + r"For <i> any \(t\)."
+    assert shown(in_words=text) == r"A <b> ratio (1.1)For <i> any \(t\)."
+    for option in ("notes", "in_words"):
+        with pytest.raises(BookError, match="“Renamed”"):
+            shown(**{option: {"Renamed": "Words."}})
+    with pytest.raises(StepError, match=r"1\.2"):
+        reference_sheet([], chapters, in_words={"Wrong": "Words do not excuse a false step."})
+
+
 def test_the_built_sheet_follows_a_derivation_and_ignores_prose(scratch_book, tmp_path):
     log, out = tmp_path / "log", tmp_path / "out"
 
