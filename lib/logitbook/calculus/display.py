@@ -9,6 +9,7 @@ from importlib.resources import files
 from . import latex
 from .derivation import Step
 from .expression import Condition, Function, Named, parts
+from .pieces import length
 from .shapes import ONE
 from .transcript import Transcript
 
@@ -56,18 +57,22 @@ def prose(text: str) -> str:
     return "".join(math(part) if k % 2 else escape(part) for k, part in enumerate(pieces))
 
 
+def anchor(number: str) -> str:
+    return "eq-" + number.replace(".", "-")
+
+
 def frame(
     number: str | None, body: str, classes: str = "", attributes: str = "", button: str = ""
 ) -> str:
-    anchor = f' id="eq-{escape(number).replace(".", "-")}"' if number else ""
+    target = f' id="{escape(anchor(number))}"' if number else ""
     label = f'<span class="lb-number">({escape(number)})</span>' if number else ""
     return (
-        f'{style()}<div class="derivation"{anchor}{attributes}>'
+        f'{style()}<div class="derivation"{target}{attributes}>'
         f'<div class="lb-lines {classes}">{body}</div>{button}{label}</div>'
     )
 
 
-def condition(c: Condition, kind: str = "math") -> str:
+def condition(c: Condition, kind: str) -> str:
     tex, words = latex.condition(c)
     return math(tex, kind) + words
 
@@ -125,8 +130,8 @@ class Derivation:
 
     def _repr_html_(self) -> str:
         lefts = [latex.side(s.left, s.right) for s in self.steps if not s.continues]
-        left = max(map(latex.length, lefts))
-        right = max(latex.length(latex.latex(step.right)) for step in self.steps)
+        left = max(map(length, lefts))
+        right = max(length(latex.latex(step.right)) for step in self.steps)
         layout = "lb-wide" if left > NARROW or right > LINE / 2 else ""
         if (left > WIDE and len(lefts) < len(self.steps)) or left + right > LINE:
             layout += " lb-stacked"

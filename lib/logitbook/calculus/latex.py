@@ -1,10 +1,5 @@
 """Typesets a formula as a textbook would: bold arrays, and only the brackets that are needed."""
 
-import re
-from enum import IntEnum
-from fractions import Fraction
-from typing import NamedTuple
-
 from .expression import (
     At,
     Binary,
@@ -35,70 +30,27 @@ from .expression import (
     Variable,
     rational,
 )
+from .pieces import (
+    Binds,
+    Piece,
+    at_least,
+    bracketed,
+    closed,
+    is_bare,
+    juxtaposed,
+    length,
+    number,
+    raised,
+    tall,
+)
 from .shapes import ONE, Dim, Index, long_axes
 
 SHORT = 9
 """The most symbols that sit well above a derivative's bar."""
-SELF_SPACING = ("(", r"\big", r"\Big", r"\ln", r"\exp", r"\sum", r"\operatorname")
-
-
-class Binds(IntEnum):
-    """How tightly a piece holds together."""
-
-    SUM = 1
-    SIGNED = 2
-    ENTRYWISE = 3
-    PRODUCT = 4
-    FRACTION = 5
-    POWER = 6
-    ATOM = 7
-
-
-class Piece(NamedTuple):
-    tex: str
-    binds: Binds = Binds.ATOM
-    open_ended: bool = False
-    """It would swallow a factor written after it, as ln p and a sum sign do."""
 
 
 def latex(e: Expr) -> str:
     return piece(e).tex
-
-
-def tall(tex: str) -> bool:
-    return any(word in tex for word in (r"\frac", r"\sum", r"\prod", r"\underbrace"))
-
-
-def bracketed(tex: str, left: str = "(", right: str = ")") -> str:
-    if tall(tex):
-        if "(" in tex and left == "(":
-            left, right = "[", "]"
-        size = r"\Bigg" if r"\bigg" in tex else r"\bigg"
-    elif "(" in tex or "[" in tex:
-        size = r"\Big" if r"\big" in tex else r"\big"
-    else:
-        return f"{left}{tex}{right}"
-    return f"{size}l{left}{tex}{size}r{right}"
-
-
-def at_least(binds: Binds, part: Piece) -> Piece:
-    return part if part.binds >= binds else Piece(bracketed(part.tex))
-
-
-def closed(part: Piece) -> Piece:
-    return Piece(bracketed(part.tex)) if part.open_ended else part
-
-
-def number(value: Fraction) -> Piece:
-    if value.denominator == 1:
-        return Piece(str(value))
-    if value.denominator <= 16 and value.denominator not in (5, 10):
-        return Piece(rf"\tfrac{{{value.numerator}}}{{{value.denominator}}}", Binds.FRACTION)
-    digits, _, exponent = repr(float(value)).partition("e")
-    if not exponent:
-        return Piece(digits)
-    power = f"10^{{{int(exponent)}}}"
-    return Piece(power if digits == "1" else rf"{digits}\times {power}", Binds.PRODUCT)
 
 
 def limits(index: Index) -> str:
@@ -125,24 +77,6 @@ def stretched(e: Expr, beside: Expr) -> Piece:
     if part.tex in ("0", "1"):
         return Piece(rf"\mathbf{{{part.tex}}}")
     return juxtaposed(part, Piece(r"\mathbf{1}"))
-
-
-def juxtaposed(left: Piece, right: Piece) -> Piece:
-    signed = left.binds == Binds.SIGNED
-    left = closed(left if signed else at_least(Binds.PRODUCT, left))
-    right = at_least(Binds.PRODUCT, right)
-    if right.tex[0].isdigit() or right.tex.startswith(r"\tfrac"):
-        gap = r" \cdot "
-    elif right.tex.startswith(SELF_SPACING) or left.tex[-1].isdigit():
-        gap = " "
-    else:
-        gap = r"\," if r"\mathbf" not in right.tex[:8] or left.tex[-1] == ")" else " "
-    binds = Binds.SIGNED if signed else Binds.PRODUCT
-    return Piece(left.tex + gap + right.tex, binds, right.open_ended)
-
-
-def raised(base: Piece, exponent: str) -> Piece:
-    return Piece(f"{at_least(Binds.ATOM, base).tex}^{{{exponent}}}", Binds.POWER)
 
 
 def inline(e: Expr) -> str:
@@ -181,12 +115,6 @@ def binary(e: Binary) -> Piece:
             return raised(left, (r"\odot " if e.left.shape else "") + inline(e.right))
 
 
-def is_bare(argument: Piece) -> bool:
-    """Whether ln needs no brackets. It does before (1 − p)², which might be the square of ln."""
-    opens_bracket = argument.tex.startswith(("(", r"\big", r"\Big"))
-    return argument.binds == Binds.ATOM or (argument.binds >= Binds.FRACTION and not opens_bracket)
-
-
 def call(e: Call) -> Piece:
     f, first = e.function, piece(e.arguments[0])
     inside = ", ".join(map(latex, e.arguments))
@@ -202,13 +130,6 @@ def call(e: Call) -> Piece:
     if f.name in ("ln", "sinh", "cosh", "tanh") and is_bare(first):
         return Piece(f"{f.tex} {inside}", Binds.PRODUCT, open_ended=True)
     return Piece(f.tex + bracketed(inside))
-
-
-def length(tex: str) -> int:
-    """Roughly the width of a formula, in symbols. Indices and exponents count for little."""
-    tex = re.sub(r"[_^]\{[^{}]*\}|\\(?:mathbf|boldsymbol|operatorname|[bB]igg?[lr]|,)", "", tex)
-    symbols = len(re.findall(r"\\[a-zA-Z]+|[^\s{}\\_^]", tex))
-    return symbols - 3 * tex.count(r"\frac")
 
 
 def derivative(e: Derivative) -> Piece:
@@ -327,13 +248,12 @@ def generic_entry(v: Variable) -> str:
 
 
 def restriction(v: Variable) -> str:
-    """What the domain of a variable asks of it."""
+    """What the domain of a variable asks of it. A real variable has no restriction."""
     x = generic_entry(v)
     if v.domain == Domain.SUMS_TO_ONE:
         axes = long_axes(v.shape)
         return rf"\textstyle\sum_{axes[-1].letters[axes[:-1].count(axes[-1])]} {x} = 1"
     return {
-        Domain.REAL: rf"{x} \in \mathbb{{R}}",
         Domain.POSITIVE: f"{x} > 0",
         Domain.NONZERO: rf"{x} \ne 0",
         Domain.UNIT: f"0 < {x} < 1",

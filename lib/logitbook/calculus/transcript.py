@@ -10,8 +10,9 @@ from sympy.printing.latex import LatexPrinter
 
 from .atoms import Exp, Log, Magnitude, Phi, Smooth, Unsupported
 from .expression import Expr, Inverse, MatMul, Named, parts
-from .latex import bracketed, latex
+from .latex import latex
 from .lowering import Lowering, Scope
+from .pieces import bracketed
 from .shapes import ONE, long_axes
 from .sums import Kronecker, Total, dim_of, free, index
 

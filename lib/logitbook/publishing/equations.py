@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from logitbook.calculus import display
+from logitbook.calculus.display import anchor, script, style
 
 TAG = re.compile(r"\\tag\{(\d+\.\d+)\}")
 DERIVATION = re.compile(r'<div\b[^>]*\bid="eq-(\d+)-(\d+)"')
@@ -19,10 +19,6 @@ NOT_PROSE = (nodes.FixedTextElement, nodes.literal, nodes.math, nodes.reference,
 NOT_PROSE_HTML = ".math, .folded-math, script, style, a, code, pre"
 
 logger = logging.getLogger(__name__)
-
-
-def anchor(number: str) -> str:
-    return "eq-" + number.replace(".", "-")
 
 
 def set_display(block: nodes.math_block) -> list[str]:
@@ -118,7 +114,7 @@ def link_citations(app: Sphinx, doctree: nodes.document, page: str) -> None:
 
 def drop_repeats(app: Sphinx, doctree: nodes.document, page: str) -> None:
     """Each derivation brings its own style and script, for Jupyter. A page needs one copy."""
-    for asset in (display.style(), display.script()):
+    for asset in (style(), script()):
         for raw in [raw for raw in doctree.findall(nodes.raw) if asset in raw.astext()][1:]:
             raw[:] = [nodes.Text(raw.astext().replace(asset, ""))]
 
