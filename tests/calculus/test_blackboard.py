@@ -71,3 +71,18 @@ def test_definitions_are_shown_as_they_are_used():
     assert r"r_{n} = p_{n}" in page(Blackboard().show("3.2", "r")).text
     with pytest.raises(ValueError, match="definition"):
         Blackboard().show("3.2", "X")
+
+
+@pytest.mark.parametrize(
+    ("name", "tex", "shown"),
+    [
+        ("f", None, r"\displaystyle f(a)"),
+        ("psi", None, r"\psi(a)"),
+        ("soft", None, r"\operatorname{soft}(a)"),
+        ("psi", r"\operatorname{digamma}", r"\operatorname{digamma}(a)"),
+    ],
+)
+def test_a_function_is_set_as_a_letter_or_a_word_unless_told(name, tex, shown):
+    board = Blackboard()
+    board.function(f"{name}(a)", "2*a", tex=tex)
+    assert shown in page(board.show(None, name)).text

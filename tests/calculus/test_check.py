@@ -123,6 +123,15 @@ def test_an_unusual_mistake_is_not_given_a_usual_name(claim):
     assert verdict.mistake in ("", "extra term")
 
 
+@pytest.mark.parametrize(
+    ("claim", "hint"),
+    [("w/w == 1", "has to be nonzero"), ("w/w + 0*log(-lam) == w", "has no value")],
+)
+def test_an_undefined_side_is_told_what_it_needs(claim, hint):
+    verdict = check(claim)
+    assert (verdict.status, hint in verdict.hint) == ("undefined", True)
+
+
 def test_digits_that_a_float_would_lose_still_count():
     assert check("p == 1.000000000000000000000000000001*p").status == "refuted"
 

@@ -97,8 +97,8 @@ class Blackboard:
     def function(self, signature: str, text: str | None = None, *, tex: str | None = None) -> None:
         """Declare a function of numbers, such as "f(a, b)". Without `text` it is any smooth one."""
         name, *parameters = re.findall(r"\w+", signature)
-        tex = tex or (rf"\operatorname{{{name}}}" if len(name) > 1 else name)
-        tex = plain_letter(name) if name in GREEK.split() and "operatorname" in tex else tex
+        is_letter = len(name) == 1 or name in GREEK.split()
+        tex = tex or (plain_letter(name) if is_letter else rf"\operatorname{{{name}}}")
         if text is None:
             self._names[name] = Function(name, tex, len(parameters))
         else:

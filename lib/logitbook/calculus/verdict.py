@@ -34,6 +34,8 @@ class Verdict:
     line: int | None = None
     """In a derivation, the first line that is not proved."""
     proof: Proof | None = None
+    unmet: tuple[Condition, ...] = ()
+    """The conditions for want of which the proof stopped."""
 
     def __bool__(self) -> bool:
         return self.status is Status.PROVED
@@ -74,9 +76,10 @@ def verify(left: Expr, right: Expr, given: Sequence[Condition] = ()) -> Verdict:
         if not found.problem:
             return Verdict(Status.REFUTED, counterexample=found)
         undefined = undefined or found
-    if isinstance(proof, NoProof) and proof.unmet and (undefined or failure):
-        return Verdict(Status.UNDEFINED, counterexample=undefined or failure)
-    return Verdict(Status.UNPROVED, _obstacle(proof))
+    unmet = proof.unmet if isinstance(proof, NoProof) else ()
+    if unmet and (undefined or failure):
+        return Verdict(Status.UNDEFINED, counterexample=undefined or failure, unmet=unmet)
+    return Verdict(Status.UNPROVED, _obstacle(proof), unmet=unmet)
 
 
 def _obstacle(proof: Proof | NoProof) -> str:

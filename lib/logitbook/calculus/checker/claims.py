@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..expression import Binary, Expr, Filled, rational
 from ..parser import Meaning
-from ..proof import NoProof, Proof, prove
+from ..proof import Proof, prove
 from ..shapes import ShapeError
 from ..verdict import Status, Verdict, verify
 from ..worker import within
@@ -69,7 +69,7 @@ def judge(left: str, right: str, names: Mapping[str, Meaning] = NAMES) -> Verdic
         return Verdict(Status.UNPROVED, "The formula is too large for the checker.")
     if verdict.status is Status.REFUTED:
         return replace(verdict, hint="It is none of the usual mistakes. Try the numbers by hand.")
-    return replace(verdict, proof=None)
+    return replace(verdict, proof=None, unmet=())  # The prover's working stays in its process.
 
 
 def _verdict(left: Expr | ShapeError, right: Expr | ShapeError) -> Verdict:
@@ -78,12 +78,9 @@ def _verdict(left: Expr | ShapeError, right: Expr | ShapeError) -> Verdict:
         return Verdict(Status.SHAPE_ERROR, f"{clash[0].upper()}{clash[1:]}.")
     a, b = _spread(left, right), _spread(right, left)
     verdict = verify(a, b)
-    if verdict.status in (Status.UNDEFINED, Status.UNPROVED):
-        attempt = prove(a, b)
-        unmet = attempt.unmet if isinstance(attempt, NoProof) else ()
-        if unmet and isinstance(prove(a, b, unmet), Proof):
-            hint = f"It holds wherever it is defined, but an operand has to be {unmet[0].kind}."
-            return replace(verdict, hint=hint)
+    if (unmet := verdict.unmet) and isinstance(prove(a, b, unmet), Proof):
+        hint = f"It holds wherever it is defined, but an operand has to be {unmet[0].kind}."
+        return replace(verdict, hint=hint)
     if verdict.status is Status.UNDEFINED:
         return replace(verdict, hint="A side has no value for some X, w and y.")
     return verdict
