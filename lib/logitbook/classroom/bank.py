@@ -17,8 +17,10 @@ from .draw import Draw, Redraw
 from .exercise import Choice, Code, Exercise, Number, Proof
 
 PACKAGE = Path(__file__).resolve().parents[1]
-BOOK = PACKAGE / "_book" / "book" if (PACKAGE / "_book").is_dir() else PACKAGE.parents[1] / "book"
-"""The copy inside an installed wheel, or else the checkout's."""
+PACKAGED_BOOK = PACKAGE / "_book"
+ROOT = PACKAGED_BOOK if PACKAGED_BOOK.is_dir() else PACKAGE.parents[1]
+"""What holds book/: the copy inside an installed wheel, or else the checkout."""
+BOOK = ROOT / "book"
 MOST_DRAWS = 500
 
 Definition = Callable[[Draw], Exercise]

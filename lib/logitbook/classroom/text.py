@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .exercise import Choice, Code, Exercise, Formula, Number, Proof
+from .exercise import Answer, Choice, Code, Exercise, Formula, Number, Proof
 from .functions import signature
 
 KINDS = {
@@ -24,10 +24,6 @@ def heading(exercise: Exercise) -> str:
     return f"**Exercise {exercise.number}. {exercise.title}** *({label})*"
 
 
-def options(spec: Choice) -> str:
-    return "\n".join(f"- **{letter}.** {text}" for letter, text in spec.options.items())
-
-
 def instruction(exercise: Exercise) -> str:
     """What form the answer takes."""
     match exercise.answer:
@@ -38,6 +34,14 @@ def instruction(exercise: Exercise) -> str:
             forms = ["a number", "the entries in order", "the entries row by row"]
             return f"Give {forms[np.ndim(solution)]}, to within {tolerance:g}."
     return ""
+
+
+def question(exercise: Exercise) -> str:
+    """The statement, with the options or the form of the answer."""
+    spec, form = exercise.answer, instruction(exercise)
+    if isinstance(spec, Choice):
+        form = "\n".join(f"- **{letter}.** {text}" for letter, text in spec.options.items())
+    return f"{exercise.statement}\n\n{form}".strip()
 
 
 def folded(summary: str, body: str) -> str:
@@ -79,6 +83,15 @@ def written_answer(exercise: Exercise) -> str:
     raise ValueError("A proof has no answer in code.")
 
 
+def variable(spec: Answer) -> str:
+    """The name that an answer cell must define."""
+    return signature(spec.solution)[0] if isinstance(spec, Code) else "answer"
+
+
+def blank(spec: Answer) -> str:
+    return "..." if isinstance(spec, Number) else '""'
+
+
 def starter(spec: Code) -> str:
     name, parameters = signature(spec.solution)
     return spec.starter or f"def {name}({', '.join(parameters)}):\n    ..."
@@ -87,7 +100,5 @@ def starter(spec: Code) -> str:
 def answer_cell(exercise: Exercise) -> str:
     """Code for a reader to fill in, which marks itself and runs as it stands."""
     spec = exercise.answer
-    if isinstance(spec, Code):
-        return f'{starter(spec)}\n\n\nmark("{exercise.key}", {signature(spec.solution)[0]})'
-    blank = "..." if isinstance(spec, Number) else '""'
-    return f'answer = {blank}\n\nmark("{exercise.key}", answer)'
+    start = f"{starter(spec)}\n" if isinstance(spec, Code) else f"answer = {blank(spec)}"
+    return f'{start}\n\nmark("{exercise.key}", {variable(spec)})'

@@ -11,15 +11,12 @@ from playwright.sync_api import Browser, Page, Route, sync_playwright
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
-def system_chromium() -> str | None:
-    return shutil.which("chromium") or shutil.which("chromium-browser")
-
-
 @contextmanager
 def chromium() -> Iterator[Browser]:
     """The Chromium on PATH, or else Playwright's own."""
+    on_path = shutil.which("chromium") or shutil.which("chromium-browser")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=system_chromium(), args=QUIET)
+        browser = playwright.chromium.launch(executable_path=on_path, args=QUIET)
         try:
             yield browser
         finally:

@@ -17,10 +17,11 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
+from logitbook.classroom.bank import PACKAGE, PACKAGED_BOOK
 from logitbook.classroom.kernels import ThisInterpreter
 
 from .sheet import sheet_digest
-from .sources import PACKAGE, PACKAGED_BOOK, Book, BookError, read_page
+from .sources import Book, BookError, read_page
 
 CELL_SECONDS = 180  # a proof that does not finish should stop the build, not hang it
 CACHED_PAGES = 100

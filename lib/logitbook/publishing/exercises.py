@@ -9,8 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from logitbook.classroom import bank, page, text
-from logitbook.classroom.exercise import Choice, Code, Exercise, Proof
-from logitbook.classroom.functions import signature
+from logitbook.classroom.exercise import Code, Exercise, Proof
 
 from .markdown import PARSER
 from .sources import BookError
@@ -59,7 +58,7 @@ def add_to_site(chapter: Path) -> None:
 def answer_cell(exercise: Exercise, taken: set[str]) -> str:
     """A blank function must not replace one of the chapter's, which a later cell may call."""
     source = text.answer_cell(exercise)
-    name = signature(exercise.answer.solution)[0] if isinstance(exercise.answer, Code) else "answer"
+    name = text.variable(exercise.answer)
     if name not in taken:
         return source
     source = re.sub(rf"(?<=def ){name}(?=\()|^{name}(?= =)|{name}(?=\)\Z)", f"my_{name}", source)
@@ -68,8 +67,7 @@ def answer_cell(exercise: Exercise, taken: set[str]) -> str:
 
 def cells_of(exercise: Exercise, taken: set[str]) -> list[NotebookNode]:
     spec = exercise.answer
-    form = text.options(spec) if isinstance(spec, Choice) else text.instruction(exercise)
-    question = "\n\n".join(["---", text.heading(exercise), exercise.statement, form]).strip()
+    question = "\n\n".join(["---", text.heading(exercise), text.question(exercise)])
     help_ = "\n\n".join([*text.hints(exercise), text.folded("Solution", text.solution(exercise))])
     answer = [] if isinstance(spec, Proof) else [new_code_cell(answer_cell(exercise, taken))]
     return [new_markdown_cell(question), *answer, new_markdown_cell(help_)]

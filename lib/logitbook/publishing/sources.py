@@ -11,8 +11,8 @@ from platformdirs import user_cache_path
 from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
 from yaml import YAMLError, safe_load
 
-PACKAGE = Path(__file__).resolve().parents[1]
-PACKAGED_BOOK = PACKAGE / "_book"
+from logitbook.classroom.bank import PACKAGED_BOOK, ROOT
+
 REPOSITORY = re.compile(r"https://[\w.-]+(:\d+)?(/[\w.~-]+)+")
 
 
@@ -80,11 +80,8 @@ class Book:
 
 
 def find_book() -> Book:
-    """The copy inside an installed wheel, or else the checkout that this package lives in."""
-    if PACKAGED_BOOK.is_dir():
-        return Book(PACKAGED_BOOK, user_cache_path("logitbook"))
-    checkout = PACKAGE.parents[1]
-    return Book(checkout, checkout / "_build")
+    """The book that came with this package. An installed package is never written to."""
+    return Book(ROOT, user_cache_path("logitbook") if ROOT == PACKAGED_BOOK else ROOT / "_build")
 
 
 def read_page(page: Path) -> NotebookNode:

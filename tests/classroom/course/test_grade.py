@@ -11,8 +11,8 @@ from jupyter_client.asynchronous import AsyncKernelClient
 from logitbook.classroom import bank
 from logitbook.classroom.course import probe
 from logitbook.classroom.course.gradebook import inert
-from logitbook.classroom.course.handout import question
 from logitbook.classroom.course.pages import typeset
+from logitbook.classroom.text import question
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

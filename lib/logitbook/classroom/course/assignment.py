@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..exercise import Answer, Choice, Code, Exercise, Formula, Number, Proof, Wrong
-from .handout import notebook, question
+from ..text import question
+from .handout import notebook
 from .roster import Student, require_usable
 from .writing import new_folder
 

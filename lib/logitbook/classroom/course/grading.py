@@ -9,8 +9,9 @@ from logitbook.data.table import folded
 from ..exercise import Answer, Code, Feedback, Proof
 from ..functions import judged
 from ..marking import marked
+from ..text import variable
 from .assignment import Question
-from .handout import ANSWER_LINE, variable
+from .handout import ANSWER_LINE
 from .kernel import Limits
 from .roster import Student
 from .running import Ran, run_cells

@@ -8,8 +8,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from .. import text
-from ..exercise import Answer, Choice, Code, Exercise, Number, Proof
-from ..functions import signature
+from ..exercise import Choice, Code, Exercise, Proof
 from ..kernels import KERNEL
 
 # Each mark is both a line of text and metadata: editors drop the one, and students the other.
@@ -33,17 +32,6 @@ The numbers in this notebook are your own. Numbers such as (2.9) are the book's 
 SETUP = "import numpy as np\n\nfrom logitbook.solver import sigmoid"
 
 
-def variable(spec: Answer) -> str:
-    """The name that an answer cell must define."""
-    return signature(spec.solution)[0] if isinstance(spec, Code) else "answer"
-
-
-def question(exercise: Exercise) -> str:
-    spec = exercise.answer
-    form = text.options(spec) if isinstance(spec, Choice) else text.instruction(exercise)
-    return f"{exercise.statement}\n\n{form}".strip()
-
-
 def _answer_cell(exercise: Exercise, solved: bool) -> NotebookNode:
     spec, label = exercise.answer, f"Answer to exercise {exercise.number}"
     cell: NotebookNode
@@ -52,8 +40,7 @@ def _answer_cell(exercise: Exercise, solved: bool) -> NotebookNode:
     elif isinstance(spec, Code):
         cell = new_code_cell(f"# {label}\n{spec.solution if solved else text.starter(spec)}")
     else:
-        blank = "..." if isinstance(spec, Number) else '""'
-        value = text.written_answer(exercise) if solved else blank
+        value = text.written_answer(exercise) if solved else text.blank(spec)
         remark = "  # one letter" * isinstance(spec, Choice)
         cell = new_code_cell(f"# {label}\nanswer = {value}{remark}")
     cell.metadata.update({METADATA: {"exercise": exercise.number}, "deletable": False})
@@ -63,7 +50,7 @@ def _answer_cell(exercise: Exercise, solved: bool) -> NotebookNode:
 def notebook(id: str, exercises: Sequence[Exercise], *, solved: bool) -> str:
     cells = [new_markdown_cell(INTRODUCTION), new_code_cell(f"# Student: {id}\n{SETUP}")]
     for exercise in exercises:
-        cells.append(new_markdown_cell(f"{text.heading(exercise)}\n\n{question(exercise)}"))
+        cells.append(new_markdown_cell(f"{text.heading(exercise)}\n\n{text.question(exercise)}"))
         cells.append(_answer_cell(exercise, solved))
         if solved:
             cells.append(new_markdown_cell(f"**Solution.** {text.solution(exercise)}"))

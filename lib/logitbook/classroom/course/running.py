@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 
 from ..exercise import Answer, Code
 from ..functions import Outcome, cases, signature
+from ..text import variable
 from . import probe
-from .handout import variable
 from .kernel import Kernel, Limits, Stopped, kernel
 from .submissions import Cell
 
