@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import io
 import subprocess
 import sys
 import threading
@@ -102,6 +103,9 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Windows pipe may have no way to write σ, or the name of a column or a file.
+        sys.stdout.reconfigure(errors="backslashreplace")
     options = parser().parse_args(arguments)
     try:
         return int(options.run(options))

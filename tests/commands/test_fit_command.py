@@ -1,5 +1,6 @@
 """`logitbook fit`."""
 
+import io
 import json
 from xml.etree import ElementTree
 
@@ -76,3 +77,10 @@ def test_a_name_stays_text_in_the_table_and_the_picture(run, tmp_path):
     assert code == 0
     assert name in out
     assert not ElementTree.parse(tmp_path / "fit.svg").findall(".//{*}b")
+
+
+def test_a_name_that_the_output_cannot_write_is_escaped(run, monkeypatch):
+    pipe = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
+    monkeypatch.setattr("sys.stdout", pipe)
+    assert run(OVERLAP.replace("x", "点"))[0] == 0
+    assert rb"\u70b9" in pipe.buffer.getvalue()

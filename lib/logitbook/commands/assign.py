@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-READING = ("encoding", "separator", "sheet", "header")
+from . import tables
 
 
 def configure(command: argparse.ArgumentParser) -> None:
@@ -17,11 +17,7 @@ def configure(command: argparse.ArgumentParser) -> None:
     add("--only", type=_items, default=[], metavar="2.1,3.4", help="set just these exercises")
     add("--proofs", action="store_true", help="also set proofs, which you mark yourself")
     add("--seed", default="", metavar="WORD", help="other numbers, which only this word gives")
-    add = command.add_argument_group("reading the roster").add_argument
-    add("--encoding", metavar="NAME", help="default: utf-8")
-    add("--separator", metavar="MARK", help="one character, or 'tab'")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--header", type=int, metavar="LINE", help="the header's line, counted from 1")
+    tables.add_layout(command.add_argument_group("reading the roster").add_argument)
 
 
 def _items(text: str) -> list[str]:
@@ -39,8 +35,7 @@ def run(options: argparse.Namespace) -> int:
     from logitbook.data.table import read_table
 
     writing.require_free(options.out)
-    given = {name: value for name in READING if (value := getattr(options, name)) is not None}
-    table = read_table(options.roster, expect="id", **given)
+    table = read_table(options.roster, expect="id", **tables.keywords(options))
     for note in table.notes:
         print(f"logitbook: {note}", file=sys.stderr)
     students = roster.students(table)

@@ -9,6 +9,8 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from . import tables
+
 if TYPE_CHECKING:
     from logitbook.data.own import OwnData
     from logitbook.solver import Fit
@@ -16,7 +18,6 @@ if TYPE_CHECKING:
 NOT_CONVERGED = 3
 """The exit code of a fit with any other status. Bad input is 1, and a bad command line 2."""
 PICTURES = (".png", ".svg", ".pdf")
-READING = ("categorical", "missing", "decimal", "encoding", "separator", "sheet", "header")
 
 
 def configure(command: argparse.ArgumentParser) -> None:
@@ -36,10 +37,7 @@ def configure(command: argparse.ArgumentParser) -> None:
     add("--categorical", type=_names, metavar="A,B", help="make dummies of these, as spelt")
     add("--missing", type=_names, metavar="WORD,WORD", help="instead of NA, N/A, NaN and the like")
     add("--decimal", metavar="MARK", help="the decimal mark, '.' or ','")
-    add("--encoding", metavar="NAME", help="default: utf-8")
-    add("--separator", metavar="MARK", help="one character, or 'tab'")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--header", type=int, metavar="LINE", help="the header's line, counted from 1")
+    tables.add_layout(add)
 
 
 def _names(text: str) -> list[str]:
@@ -54,7 +52,7 @@ def run(options: argparse.Namespace) -> int:
 
     if options.plot and options.plot.suffix.lower() not in PICTURES:
         raise ValueError(f"The name after --plot must end in one of {', '.join(PICTURES)}.")
-    given = {name: value for name in READING if (value := getattr(options, name)) is not None}
+    given = tables.keywords(options, "categorical", "missing", "decimal")
     data = read_data(options.file, options.target, options.features, **given)
     with warnings.catch_warnings(action="ignore", category=FitWarning):
         result = fit(data.X, data.y, ridge=options.ridge)
@@ -64,10 +62,7 @@ def run(options: argparse.Namespace) -> int:
         if remark := save_plot(data, result, options.plot):
             print(f"logitbook: {remark}", file=sys.stderr)
 
-    text = _as_json(data, result) if options.json else f"{data!r}\n\n{result!r}"
-    # A Windows pipe may have no way to write a column's name.
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding))
+    print(_as_json(data, result) if options.json else f"{data!r}\n\n{result!r}")
     if result.status is Status.CONVERGED:
         return 0
     detail = f" {result.message}" if options.json else ""

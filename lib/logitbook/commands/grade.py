@@ -3,7 +3,6 @@
 import argparse
 import math
 import os
-import sys
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -89,7 +88,6 @@ def run(options: argparse.Namespace) -> int:
         lines.append(f"Common mistakes: {', '.join(f'{m.name} ({m.students})' for m in mistakes)}.")
     lines += [f"Of nobody on the roster: {file.path.as_posix()}" for file in pile.strays]
     lines += [f"Scores: {out}", f"Summary: {summary}", f"Feedback: {feedback}"]
-    encoding = sys.stdout.encoding or "utf-8"
     for line in lines:  # A file's name may hold anything, a terminal's control codes included.
-        print(gradebook.inert(line).encode(encoding, "backslashreplace").decode(encoding))
+        print(gradebook.inert(line))
     return 0
