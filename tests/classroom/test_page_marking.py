@@ -141,6 +141,7 @@ G = GRADIENT.solution
                 "X.T @ (exp(z)/(1 + exp(z)) - y)",
                 "X.T @ ((1 - y)/(1 - p) - y/p) * 1 * 0 + X.T @ (((1 - y)/(1 - p) - y/p)*p*(1 - p))",
                 "X.T @ ((1 + tanh(z/2))/2 - y²)",
+                "X.T @ (p - y)/½/2",
                 "X.T @ diag(p - y) @ ones(len(y)) + zeros((X.shape[1],))",
             ],
         ),

@@ -22,6 +22,7 @@ SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda found: "**" + found[0].translate(SUPERSCRIPTS)),
     (r"ᵀ|(?:\^|\*\*)\s*(?:T\b|⊤|\{T\}|\\top\b)|⊤", ".T"),
+    (r"[¼-¾⅐-⅞]", r"(\g<0>)"),
     (r"['′’](?!['′’]*\()", ".T"),
     (r"[−–—‐]", "-"),
     (r"\^", "**"),
@@ -35,6 +36,8 @@ SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bnewaxis\b", "None"),
     (r"[\u200b\ufeff]", ""),
 ]
+BEFORE_FOLDING = 3
+"""So many of the slips come before NFKC, which would turn x² into x2, and 1½ into 11/2."""
 AMBIGUOUS = [
     (r"[×·⋅•]", "could mean two things: write @ for a matrix product, or * entry by entry"),
     (r"[<>≤≥≠≈]|!=", "cannot be checked: only equalities can"),
@@ -60,10 +63,10 @@ def depths(text: str) -> list[int]:
 def mended(text: str) -> str:
     """The text in Python's syntax, on one line."""
     refuse_long(text)
-    for pattern, replacement in SLIPS[:2]:  # NFKC would turn x² into x2.
+    for pattern, replacement in SLIPS[:BEFORE_FOLDING]:
         text = re.sub(pattern, replacement, text)
     text = unicodedata.normalize("NFKC", text)
-    for pattern, replacement in SLIPS[2:]:
+    for pattern, replacement in SLIPS[BEFORE_FOLDING:]:
         text = re.sub(pattern, replacement, text)
     for pattern, advice in AMBIGUOUS:
         if found := re.search(pattern, text):

@@ -1,6 +1,7 @@
 """What a page needs in order to mark answers, as data: the checker's language and each answer."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -15,7 +16,7 @@ from logitbook.calculus.expression import Number as Constant
 from logitbook.calculus.parser import Builder, Meaning
 from logitbook.calculus.shapes import Dim, ShapeError
 
-from . import numbers
+from . import numerals
 from .exercise import HEADLINES, Choice, Formula, Number, Wrong
 from .formulas import TARGET, allowed_names, names_of
 from .samples import SAMPLES, SPECIAL_CASES, Sample, entries
@@ -36,14 +37,24 @@ def language() -> Data:
             "index": typed.LARGEST_INDEX,
         },
         "superscripts": {chr(high): chr(low) for high, low in typed.SUPERSCRIPTS.items()},
-        "slips": [[pattern, new if isinstance(new, str) else None] for pattern, new in typed.SLIPS],
+        "slips": _slips(typed.SLIPS),
+        "beforeFolding": typed.BEFORE_FOLDING,
         "ambiguous": typed.AMBIGUOUS,
         "words": {
             name: _word(meaning)
             for name, meaning in NAMES.items()
             if name not in (*quantities, *DERIVATIVES)
         },
-        "numberWords": list(numbers.NAMES),
+        "numbers": {
+            "words": list(numerals.NAMES),
+            "rawSlips": _slips(numerals.RAW_SLIPS),
+            "rawFaults": numerals.RAW_FAULTS,
+            "slips": _slips(numerals.SLIPS),
+            "faults": numerals.FAULTS,
+            "doubts": numerals.DOUBTS,
+            "plain": numerals.PLAIN,
+            "unevenRows": numerals.UNEVEN_ROWS,
+        },
         "methods": dialect.METHODS,
         "reshapes": dialect.RESHAPES,
         "wildcards": sorted(WILDCARDS),
@@ -106,6 +117,15 @@ def _formula(spec: Formula) -> Data:
             for at in SAMPLES
         ],
     }
+
+
+def _slips(slips: Sequence[tuple[str, object]]) -> list[tuple[str, str | None]]:
+    """With groups named as JavaScript names them. The page has its own form of a function."""
+
+    def translated(new: str) -> str:
+        return re.sub(r"\\(\d)", r"$\1", new).replace(r"\g<0>", "$&")
+
+    return [(old, translated(new) if isinstance(new, str) else None) for old, new in slips]
 
 
 def _wrong(wrong: Wrong, given: object) -> Data:

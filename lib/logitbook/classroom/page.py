@@ -9,7 +9,7 @@ from . import export, text
 from .exercise import Choice, Code, Exercise, Formula, Number
 
 STATIC = Path(__file__).with_name("static")
-MARKING = ("numbers", "syntax", "arrays", "reader", "samples", "doctor", "marking")
+MARKING = ("arithmetic", "syntax", "arrays", "reader", "numerals", "samples", "doctor", "marking")
 """The scripts share one scope, and each uses only those before it."""
 INTRODUCTION = (
     "Formulas, numbers and choices are checked in this page, and your answers stay in this "

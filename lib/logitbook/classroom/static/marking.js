@@ -59,43 +59,25 @@ function markFormula(spec, typed) {
   return feedback("wrong", (clash ? `${clash}\n${advice}` : `${advice}\n${fault}`).trim(), mistake);
 }
 
-/** Commas, semicolons and spaces between plain numbers part the entries. */
-function entriesOf(typed) {
-  let text = mended(typed).replace(/\]\s*\[/g, ",").replace(/[[\]]/g, " ").trim();
-  if (text.startsWith("(") && !depths(text).slice(0, -1).includes(0)) text = text.slice(1, -1);
-  return text.split(/[,;]/).map((part) => part.trim()).filter(Boolean).flatMap((part) => {
-    const words = part.split(/\s+/);
-    return words.every((word) => /^[-+]?[\d.][\d./e-]*$/.test(word)) ? words : [part];
-  });
-}
-
-function valueOf(text) {
-  const [tree, reader] = [parse(text), new Reader({}, new Map(), LANGUAGE.numberWords)];
-  const { entries: [found] } = reader.formula(tree);
-  reader.refuseLarge(tree);
-  if (!hasValue(found)) throw new Unreadable("That has no value, or is too large.");
-  if (Math.abs(found.v) > 1e100) throw new Unreadable("That number is too large.");
-  return found.v;
-}
-
 function markNumber({ solution, tolerance, wrong }, typed) {
-  if (solution.length === 1 && /^\s*[-−]?\d+,\d+\s*$/.test(typed)) {
-    throw new Unreadable("Write a decimal point, and no comma.");
-  }
-  const given = entriesOf(typed).map(valueOf);
+  const given = readEntries(typed);
   const near = (values, reach = 1) =>
     values.length === given.length && values.every((v, k) => Math.abs(v - given[k]) <= reach * tolerance + 1e-12);
 
   if (near(solution)) return feedback("right");
   const known = wrong.find(({ answer }) => near(answer));
   if (known) return listed(known);
-  if (given.length !== solution.length) {
-    const count = solution.length === 1 ? "is one number" : `has ${solution.length} entries`;
-    return feedback("wrong", `The answer ${count}, not ${given.length}.`, "shape");
-  }
+  if (given.length !== solution.length) return miscounted(typed, given.length, solution.length);
   if (near(solution.map((v) => -v))) return feedback("wrong", "The size is right, but the sign is wrong.", "sign");
   if (near(solution, 10)) {
     return feedback("wrong", `That is close. Keep more digits: it must be within ${tolerance}.`, "rounding");
   }
   return feedback("wrong", "It is none of the usual mistakes. Open a hint, and try again.");
+}
+
+function miscounted(typed, given, size) {
+  const message = `The answer ${size === 1 ? "is one number" : `has ${size} entries`}, and yours has ${given}.`;
+  const advice = doubt(typed, given - size);
+  if (advice) return feedback("unreadable", `${message} ${advice}`);
+  return feedback("wrong", message + (given < size ? " Put commas between entries." : ""), "shape");
 }

@@ -10,14 +10,18 @@ function depths(text) {
   return text.split("").map((c) => (depth += "([".includes(c) - ")]".includes(c)));
 }
 
-function mended(typed) {
+function refuseLong(typed) {
   if (typed.length > LIMITS.characters) {
     throw new Unreadable(`The limit is ${LIMITS.characters} characters, and this has ${typed.length}.`);
   }
+}
+
+function mended(typed) {
+  refuseLong(typed);
   const raised = (found) => "**" + [...found].map((c) => LANGUAGE.superscripts[c]).join("");
   let text = typed;
   LANGUAGE.slips.forEach(([pattern, replacement], k) => {
-    if (k === 2) text = text.normalize("NFKC"); // Any sooner, and x² would become x2.
+    if (k === LANGUAGE.beforeFolding) text = text.normalize("NFKC");
     text = text.replace(new RegExp(pattern, "g"), replacement ?? raised);
   });
   for (const [pattern, advice] of LANGUAGE.ambiguous) {
