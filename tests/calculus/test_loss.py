@@ -84,6 +84,16 @@ def test_poisson_in_the_tails(y):
     np.testing.assert_allclose(got.T, exact, rtol=1e-13, atol=1e-300)
 
 
+def test_complementary_log_log_is_proved_and_accurate_within_its_stated_range():
+    found = loss("(1 - y)*exp(z) - y*ln(1 - exp(-exp(z)))")
+    assert found.proved
+    scores = SCORES[np.abs(SCORES) <= 350]
+    for y, f in enumerate([mp.exp, lambda z: -mp.log(-mp.expm1(-mp.exp(z)))]):
+        with mp.workdps(80):
+            exact = [[float(mp.diff(f, z, order)) for z in scores] for order in range(3)]
+        np.testing.assert_allclose(found(scores, y), exact, rtol=1e-12, atol=1e-14)
+
+
 def generated(rng, depth):
     """A smooth formula, as text and as a function that autograd can follow."""
     if not depth:
@@ -158,7 +168,7 @@ def test_a_wrong_derivative_is_never_shown(monkeypatch):
 
 
 def test_what_is_not_proved_says_so():
-    found = loss("(1 - y)*exp(z) - y*ln(1 - exp(-exp(z)))")
+    found = loss("ln(exp(z) - z) - y*z")  # True, since exp(z) > z, but beyond the rules of signs.
     assert not found.proved
     assert "Not proved" in found._repr_html_()
     assert "data-verdict" not in found._repr_html_()

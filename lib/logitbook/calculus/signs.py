@@ -60,7 +60,11 @@ def signs(e: sp.Expr) -> Signs:
     evident = evident_signs(e)
     if len(evident) == 1:
         return evident
-    between = [a for a in ratio(e).generators if isinstance(a, Phi) or domain_of(a) == Domain.UNIT]
-    spread = e.xreplace({a: Odds(a) / (1 + Odds(a)) for a in between})
-    factors = ratio(spread).factors()
+    generators = ratio(e).generators
+    between = [a for a in generators if isinstance(a, Phi) or domain_of(a) == Domain.UNIT]
+    exponentials = (a for a in generators if isinstance(a, Exp))
+    above_one = [a for a in exponentials if evident_signs(a.args[0]) == POSITIVE]
+    spread = {a: Odds(a) / (1 + Odds(a)) for a in between}
+    spread |= {a: 1 + 1 / Odds(1 / a) for a in above_one}
+    factors = ratio(e.xreplace(spread)).factors()
     return evident & reduce(times, (evident_signs(base**power) for base, power in factors))
