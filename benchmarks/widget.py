@@ -2,37 +2,54 @@
 
 python benchmarks/widget.py
 
-Both sides are timed by their main thread's processor time, which a busy machine changes least.
+Prints Markdown. Both sides are timed by their main thread's processor time, which a busy machine
+changes least.
 """
 
 import io
 import time
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import ipywidgets
 import numpy as np
 from matplotlib.figure import Figure
+from playwright.sync_api import Browser
 
+from logitbook.calculus import Loss
 from logitbook.data import Dataset, blobs
 from logitbook.publishing.browser import chromium
-from logitbook.widgets import NewtonWidget
+from logitbook.widgets import LossWidget, NewtonWidget, SoftmaxWidget
 from logitbook.widgets.family import Settings
 from logitbook.widgets.logistic import Logistic
 from logitbook.widgets.run import solve
 
 DATA = blobs(200)
-MOVES = 60
+MOVES = 120
+VIEWS = {
+    "Shared panels": ["data", "weights", "loss"],
+    "1": ["costs"],
+    "2": ["residuals"],
+    "3": ["curvature"],
+    "4": ["data", "strips"],
+    "5": ["data", "prediction", "chain"],
+    "6": ["data", "routes", "notations"],
+    "7": ["data", "model", "digits"],
+    "8, trough": ["data", "trough"],
+    "8, gains": ["data", "gains", "settings"],
+    "9": ["starts", "data", "loss"],
+    "10": ["data", "refits"],
+}
 
 
-def milliseconds(task: Callable[[int], object], repeats: int = 5) -> float:
-    times = []
-    for k in range(1, repeats + 1):
-        start = time.thread_time()
-        task(k)
-        times.append(1000 * (time.thread_time() - start))
-    return float(np.median(times))
+def scenes() -> dict[str, NewtonWidget]:
+    """The chapters' widgets that have points to drag, each with 200 of them."""
+    widgets = {name: NewtonWidget(DATA, views=views) for name, views in VIEWS.items()}
+    widgets["11"] = LossWidget(DATA, {"Probit": Loss("-ln(Phi((2*y - 1)*z))")})
+    upper = DATA.X[:, 1] + np.random.default_rng(0).logistic(size=len(DATA)) > 1
+    three = Dataset(DATA.X, np.where(upper, 2, DATA.y), classes=("a", "b", "c"))
+    widgets["12"] = SoftmaxWidget(three)
+    return widgets
 
 
 def plain() -> float:
@@ -49,44 +66,50 @@ def plain() -> float:
         image.value = file.getvalue()
 
     slider.observe(redraw, "value")
-    return milliseconds(lambda k: setattr(slider, "value", k / 20))
+    times = []
+    for k in range(1, 8):
+        start = time.thread_time()
+        slider.value = k / 20
+        times.append(1000 * (time.thread_time() - start))
+    return float(np.median(times))
 
 
-def live(html: str) -> tuple[float, float, list[float]]:
-    """Processor milliseconds to load the page and for a mean move, then each move by the clock."""
-    with TemporaryDirectory() as folder, chromium() as browser:
+def live(browser: Browser, widget: NewtonWidget) -> tuple[float, list[float]]:
+    """Processor milliseconds for a mean move, then each move by the clock."""
+    html = widget._repr_mimebundle_()[0]["text/html"]
+    with TemporaryDirectory() as folder:
         file = Path(folder, "widget.html")
         file.write_text(f'<!doctype html><meta charset="utf-8">{html}', encoding="utf-8")
-        page = browser.new_page(viewport={"width": 900, "height": 800})
-        session = page.context.new_cdp_session(page)
-        session.send("Performance.enable", {"timeDomain": "threadTicks"})
-
-        def spent() -> float:
-            metrics = session.send("Performance.getMetrics")["metrics"]
-            return next(1000 * float(m["value"]) for m in metrics if m["name"] == "TaskDuration")
-
+        page = browser.new_page(viewport={"width": 900, "height": 1100})
         page.goto(file.as_uri())
-        page.wait_for_timeout(3000)  # for the fine contours too
-        loading = spent()
-        box = page.locator("[data-point='0']").bounding_box()
-        assert box
-        page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        page.mouse.down()
-        script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-        before = spent()
-        moves = page.evaluate(script, MOVES)
-        return loading, (spent() - before) / MOVES, moves
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def spent() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return next(1000 * float(m["value"]) for m in metrics if m["name"] == "TaskDuration")
+
+    page.wait_for_timeout(1500)  # for the fine contours too
+    page.locator("[data-point='0']").hover(force=True)
+    page.mouse.down()
+    before = spent()
+    moves = page.evaluate(Path(__file__).with_suffix(".js").read_text(encoding="utf-8"), MOVES)
+    mean = (spent() - before) / MOVES
+    page.close()
+    return mean, moves
 
 
 def main() -> None:
-    widget = NewtonWidget(DATA)
-    html = widget._repr_mimebundle_()[0]["text/html"]
-    (loading, move, moves), baseline = live(html), plain()
-    median, slow = np.quantile(moves, [0.5, 0.95])
-    print(f"Refit and redraw: {move:.1f} ms (by the clock: median {median:.1f}, 95% {slow:.1f})")
-    print(f"ipywidgets and matplotlib: {baseline:.0f} ms, {baseline / move:.0f} times as long")
-    print(f"Loading: {loading:.0f} ms, from {len(html.encode()) / 1000:.0f} kB of HTML")
-    print(f"Python makes that HTML in {milliseconds(lambda _: widget._repr_mimebundle_()):.0f} ms")
+    baseline = plain()
+    print(f"ipywidgets and matplotlib, on the shared panels: {baseline:.0f} ms\n")
+    print("| Views of chapter | Mean, ms | By the clock: median | 95% | matplotlib ÷ mean |")
+    print("|---|--:|--:|--:|--:|")
+    widgets = scenes()
+    with chromium() as browser:
+        for name, widget in widgets.items():
+            mean, moves = live(browser, widget)
+            median, slow = np.quantile(moves, [0.5, 0.95])
+            print(f"| {name} | {mean:.1f} | {median:.1f} | {slow:.1f} | {baseline / mean:.0f} |")
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ def assert_model_is_drawn(page, data, k):
     fall = here.decrement**2 / 2
     expect(page.locator("[data-view=section]")).to_contain_text(f"= {fall:.3g}")
     panel = page.locator("[data-view=model]")
-    contours = panel.locator(".lb-contours[data-samples='33'] path")
+    contours = panel.locator(".lb-contours[data-samples='41'] path")
     expect(contours).to_have_count(3)
     origin, bottom = (
         numbers(panel.locator(f"[data-mark={name}]"), "transform") for name in ("here", "bottom")

@@ -70,7 +70,7 @@ def triangle(blocks: Iterable[Array]) -> Array:
 def gram(B: Array) -> Array:
     """BᵀB, a slab of rows at a time if B is thin."""
     height = SLAB // max(B.shape[1], 1) ** 2
-    if not 64 <= height < len(B):
+    if not 256 <= height < len(B):
         return np.asarray(B.T.dot(B))
     slabs = (B[first : first + height] for first in range(0, len(B), height))
     return np.asarray(sum(slab.T.dot(slab) for slab in slabs))

@@ -7,8 +7,8 @@ import { createPlayer } from "./parts/player.js";
 import { createReadout } from "./parts/readout.js";
 import { createStore } from "./store.js";
 
-// Background work gets this much of each frame, which leaves the rest for a drag.
-const SLICE_MS = 6;
+// Drawing and background work get this much of a frame, and less when a drag needs the rest.
+const [SLICE_MS, DRAG_SLICE_MS] = [8, 3];
 
 export default function mount({ el, model, css, family, views }) {
   const root = html("div", {
@@ -52,8 +52,8 @@ export default function mount({ el, model, css, family, views }) {
     },
     /** Run a generator a few milliseconds a frame, in place of any earlier one of that name. */
     background(name, task) {
-      if (task) tasks.set(name, task);
-      else tasks.delete(name);
+      if (!task) return void tasks.delete(name);
+      tasks.set(name, task);
       schedule();
     },
     /** Ask for `refit` and `draw` after a change in something that only a view knows. */
@@ -102,13 +102,12 @@ export default function mount({ el, model, css, family, views }) {
   function tick(now) {
     frame = 0;
     if (!visible) return;
-    const deadline = performance.now() + SLICE_MS;
+    const deadline = performance.now() + (dirty && store.state.editing ? DRAG_SLICE_MS : SLICE_MS);
     player.advance(now);
     paint();
     for (const [name, task] of tasks) {
-      while (tasks.get(name) === task && performance.now() < deadline) {
-        if (task.next().done) tasks.delete(name);
-      }
+      do if (task.next().done && tasks.get(name) === task) tasks.delete(name);
+      while (tasks.get(name) === task && performance.now() < deadline);
     }
     if (player.moving || tasks.size) schedule();
   }

@@ -10,7 +10,8 @@ export function objective(term, { X, y }, { ridge }) {
     let [L, g0, g1, g2] = [(ridge * w1 * w1 + ridge * w2 * w2) / 2, 0, ridge * w1, ridge * w2];
     let [h00, h01, h02, h11, h12, h22] = [0, 0, 0, ridge, 0, ridge];
     for (let n = 0; n < y.length; n++) {
-      const [x1, x2] = X[n];
+      const x1 = X[n][0]; // Destructuring would take as long as the arithmetic.
+      const x2 = X[n][1];
       term(w0 + w1 * x1 + w2 * x2, y[n], out);
       L += out[0];
       g0 += out[1];

@@ -10,10 +10,16 @@ const PAIRS = [[0, 1], [0, 2], [1, 2]];
 /** The three classes' scores at a point. */
 const scores = (w, [x1, x2]) => [0, D, 2 * D].map((first) => w[first] + w[first + 1] * x1 + w[first + 2] * x2);
 
-function logProbabilities(z) {
-  const top = z.indexOf(Math.max(...z));
-  const rest = Math.log1p(Math.exp(z[(top + 1) % K] - z[top]) + Math.exp(z[(top + 2) % K] - z[top]));
-  return z.map((score) => score - z[top] - rest);
+/** Writes each class's ln p at the row `x` into `z`. */
+function logProbabilities(w, x, z) {
+  let top = 0;
+  for (let c = 0; c < K; c++) {
+    z[c] = w[c * D] + w[c * D + 1] * x[1] + w[c * D + 2] * x[2];
+    if (z[c] > z[top]) top = c;
+  }
+  const largest = z[top];
+  const rest = Math.log1p(Math.exp(z[(top + 1) % K] - largest) + Math.exp(z[(top + 2) % K] - largest));
+  for (let c = 0; c < K; c++) z[c] = z[c] - largest - rest;
 }
 
 function objective({ X, y }, { ridge, options }) {
@@ -25,18 +31,22 @@ function objective({ X, y }, { ridge, options }) {
     const H = penalty.map((value, i) => zeros(K * D).with(i, value));
     let L = dot(g, w) / 2;
     const blocks = PAIRS.map(() => new Float64Array(D * D));
-    X.forEach((point, n) => {
-      const [x, ln] = [[1, ...point], logProbabilities(scores(w, point))];
-      const p = ln.map(Math.exp);
+    // A drag runs this loop thousands of times a frame, so it allocates nothing.
+    const [x, ln, p] = [Float64Array.of(1, 0, 0), new Float64Array(K), new Float64Array(K)];
+    for (let n = 0; n < y.length; n++) {
+      x.set(X[n], 1);
+      logProbabilities(w, x, ln);
       L -= ln[y[n]];
       for (let c = 0; c < K; c++) {
+        p[c] = Math.exp(ln[c]);
         const residual = c === y[n] ? Math.expm1(ln[c]) : p[c];
         for (let j = 0; j < D; j++) g[c * D + j] += residual * x[j];
       }
-      PAIRS.forEach(([c, e], k) => {
-        for (let i = 0; i < D; i++) for (let j = 0; j < D; j++) blocks[k][i * D + j] += p[c] * p[e] * (x[i] * x[j]);
-      });
-    });
+      for (let k = 0; k < PAIRS.length; k++) {
+        const both = p[PAIRS[k][0]] * p[PAIRS[k][1]];
+        for (let i = 0; i < D; i++) for (let j = 0; j < D; j++) blocks[k][i * D + j] += both * (x[i] * x[j]);
+      }
+    }
     PAIRS.forEach(([c, e], k) =>
       blocks[k].forEach((value, at) => {
         for (const a of [c, e]) {

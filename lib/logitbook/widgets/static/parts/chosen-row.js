@@ -1,7 +1,7 @@
 // One sample picked out: a ring in the data panel, and a slider that reaches every row of X.
 
 import { createSlider, within } from "./controls.js";
-import { svg } from "./dom.js";
+import { redraw, svg } from "./dom.js";
 import { label } from "./marks.js";
 
 /** Keeps the choice as `memory[name].row`, from 0. Touching or focusing a point chooses it too. */
@@ -33,7 +33,8 @@ export function chosenRow(figure, name) {
       if (!count()) return layer.replaceChildren();
       const [cx, cy] = plot.pixel(state.points.X[row()]);
       const side = cx > (plot.left + plot.right) / 2 ? -1 : 1;
-      layer.replaceChildren(
+      redraw(
+        layer,
         svg("circle", { cx, cy, r: 11, class: "lb-ring" }),
         label(cx + 15 * side, cy + 4, `n = ${row() + 1}`, { "text-anchor": side > 0 ? "start" : "end" }),
       );

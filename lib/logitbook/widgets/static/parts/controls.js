@@ -1,7 +1,7 @@
 // Labelled controls. Each returns `{element, set}`: call `set(value)` from `refit`, so that the
 // control follows Reset, a link and Python. `onChange(value)` hears only the reader.
 
-import { button, html } from "./dom.js";
+import { button, html, redraw } from "./dom.js";
 import { number } from "./format.js";
 
 /** `value` if it is a number from `min` to `max`. For what comes back from `state.memory`. */
@@ -18,8 +18,8 @@ export function createSlider({ label, min, max, step = "any", format = (x) => nu
   const readout = html("span", { class: "lb-reading", "aria-hidden": "true" });
   function set(value, text = format(value)) {
     input.value = value;
-    readout.textContent = text;
-    input.setAttribute("aria-valuetext", readout.textContent);
+    redraw(readout, text);
+    input.setAttribute("aria-valuetext", text);
   }
   input.addEventListener("input", () => {
     set(input.valueAsNumber);

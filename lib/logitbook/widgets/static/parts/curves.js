@@ -2,6 +2,7 @@
 // colour alone.
 
 import { html, svg } from "./dom.js";
+import { place } from "./format.js";
 
 /** A line through pixels, cut at the axes. */
 export function curve(plot, pixels, attributes) {
@@ -11,7 +12,7 @@ export function curve(plot, pixels, attributes) {
     if (!ends) continue;
     // Staying in one stroke keeps the dashes even.
     const joined = end && Math.hypot(end[0] - ends[0][0], end[1] - ends[0][1]) < 1e-6;
-    d += `${joined ? "" : `M${ends[0]}`}L${ends[1]}`;
+    d += `${joined ? "" : `M${place(ends[0])}`}L${place(ends[1])}`;
     end = ends[1];
   }
   return svg("path", { d, ...attributes, class: `lb-curve ${attributes.class}` });

@@ -9,8 +9,9 @@ export function set(element, attributes) {
 }
 
 function fill(element, attributes, children) {
-  element.append(...children);
-  return set(element, attributes);
+  if (children.length) element.append(...children);
+  for (const name in attributes) element.setAttribute(name, attributes[name]);
+  return element;
 }
 
 export const html = (tag, attributes = {}, ...children) =>
@@ -18,6 +19,49 @@ export const html = (tag, attributes = {}, ...children) =>
 
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** Make `old` look like `node`, or put `node` in its place. */
+function patch(old, node) {
+  if (old.nodeName !== node.nodeName) return old.replaceWith(node);
+  if (old.isEqualNode(node)) return;
+  if (old.nodeType === Node.TEXT_NODE) return void (old.data = node.data);
+  for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
+  for (const name of node.getAttributeNames()) {
+    const value = node.getAttribute(name);
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  redraw(old, ...node.childNodes);
+}
+
+/**
+ * Like `replaceChildren`, but it changes only what differs, so that the browser lays out less.
+ * The children given may be copied from and dropped: give none that has a listener or is kept.
+ */
+export function redraw(parent, ...children) {
+  const old = [...parent.childNodes];
+  for (const extra of old.splice(children.length)) extra.remove();
+  children.forEach((child, i) => {
+    const node = child instanceof Node ? child : new Text(child);
+    if (old[i]) patch(old[i], node);
+    else parent.append(node);
+  });
+}
+
+const drawn = new WeakMap();
+
+/** Give `group` one `tag` for each set of attributes. Keeping its children spares a drag their restyling. */
+export function repeat(group, tag, sets) {
+  const kept = drawn.get(group) ?? [];
+  drawn.set(group, kept);
+  for (const { element } of kept.splice(sets.length)) element.remove();
+  sets.forEach((attributes, i) => {
+    const child = (kept[i] ??= { element: group.appendChild(svg(tag)), attributes: {} });
+    for (const name in attributes) {
+      if (attributes[name] !== child.attributes[name]) child.element.setAttribute(name, attributes[name]);
+    }
+    child.attributes = attributes;
+  });
+}
 
 export const icon = (d, attributes = {}) =>
   svg(

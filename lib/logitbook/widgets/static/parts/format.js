@@ -20,3 +20,7 @@ export function weightUnit(feature) {
   const unit = /\(([^()]+)\)\s*$/.exec(feature);
   return unit ? ` (per ${unit[1]})` : "";
 }
+
+/** A coordinate for path data. Writing and parsing all seventeen digits would slow a drag. */
+export const short = (value) => Math.round(1e6 * value) / 1e6;
+export const place = ([x, y]) => `${short(x)},${short(y)}`;

@@ -1,6 +1,6 @@
 // A formula with the current numbers in it. It is plain HTML, so it is cheap to redraw every frame.
 
-import { html } from "./dom.js";
+import { html, redraw } from "./dom.js";
 import { number } from "./format.js";
 
 const TOKEN = /\*([^*]+)\*|([_^])(?:\{([^}]*)\}|(.))|(\p{L}+)|(.)/gsu;
@@ -59,7 +59,7 @@ export function createFormula(parent) {
     element,
     show(...clauses) {
       const shown = clauses.filter(Boolean);
-      element.replaceChildren(...shown.map((clause) => html("span", {}, clause, " ")));
+      redraw(element, ...shown.map((clause) => html("span", {}, clause, " ")));
     },
   };
 }

@@ -1,6 +1,7 @@
 // The marks that mean the same thing in every panel.
 
-import { svg } from "./dom.js";
+import { redraw, repeat, svg } from "./dom.js";
+import { place } from "./format.js";
 import { createRoom } from "./room.js";
 
 /** Circle, triangle and square of about equal area, centred on the origin. */
@@ -10,10 +11,22 @@ export const CLASS_SHAPES = [
   "M-4.4-4.4h8.8v8.8h-8.8Z",
 ];
 
+/** Path data for a small mark of class 0 or 1 at each pixel. One path draws faster than hundreds. */
+export function scatter(pixels, y, size = 1) {
+  const [r, side] = [3 * size, 3.7 * size];
+  const shape = y
+    ? `m0 ${-4 * size}l${side} ${6.5 * size}h${-2 * side}z`
+    : `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
+  return pixels.map((pixel) => `M${place(pixel)}${shape}`).join("");
+}
+
 export function stepColour(step, last) {
   const late = last ? (100 * step) / last : 100;
   return `color-mix(in srgb, var(--lb-late) ${late.toFixed(1)}%, var(--lb-early))`;
 }
+
+/** The mark of the minimum. */
+export const crossAt = ([x, y]) => svg("path", { class: "lb-cross", d: `M${x - 4} ${y - 4}l8 8m0-8l-8 8` });
 
 /** Text with a halo, so that it can sit on top of a drawing. */
 export const label = (x, y, text, attributes = {}) =>
@@ -25,21 +38,21 @@ export const label = (x, y, text, attributes = {}) =>
  * returns the room that is left for labels. `show(position)` moves the ring along them.
  */
 export function trail(plot, layer, { numbered = false } = {}) {
-  const [ahead, behind, numbers] = [svg("g", { class: "lb-ahead" }), svg("g"), svg("g")];
+  const track = (attributes) => svg("g", attributes, svg("g"), svg("g"));
+  const [ahead, behind, numbers] = [track({ class: "lb-ahead" }), track(), svg("g")];
   const ring = svg("circle", { r: 7, class: "lb-ring" });
   layer.append(ahead, behind, numbers, ring);
   let pixels = [];
 
-  function marks(stops) {
+  function mark({ children: [legs, dots] }, stops) {
     const paint = (k) => `color:${stepColour(k, pixels.length - 1)}`;
-    const lines = stops.slice(1).flatMap((to, k) => {
+    const leg = (to, k) => {
       const ends = plot.clip(stops[k], to);
-      return ends ? [svg("path", { d: `M${ends.join("L")}`, class: "lb-leg", style: paint(k + 1) })] : [];
-    });
-    const dots = stops.flatMap(([cx, cy], k) =>
-      plot.contains([cx, cy]) ? [svg("circle", { cx, cy, r: 3.4, class: "lb-dot", style: paint(k) })] : [],
-    );
-    return [...lines, ...dots];
+      return ends ? [{ d: `M${ends.join("L")}`, class: "lb-leg", style: paint(k + 1) }] : [];
+    };
+    const dot = ([cx, cy], k) => (plot.contains([cx, cy]) ? [{ cx, cy, r: 3.4, class: "lb-dot", style: paint(k) }] : []);
+    repeat(legs, "path", stops.slice(1).flatMap(leg));
+    repeat(dots, "circle", stops.flatMap(dot));
   }
 
   function numerals(stops, room) {
@@ -64,8 +77,8 @@ export function trail(plot, layer, { numbered = false } = {}) {
         if (plot.contains(stop)) room.avoid(stop, 8); // the ring's size
         if (k) room.avoidLine(plot.clip(stops[k - 1], stop));
       });
-      ahead.replaceChildren(...marks(stops));
-      if (numbered) numbers.replaceChildren(...numerals(stops, room));
+      mark(ahead, stops);
+      if (numbered) redraw(numbers, ...numerals(stops, room));
       return room;
     },
     /** Returns whether the current position is inside the plot. */
@@ -73,7 +86,7 @@ export function trail(plot, layer, { numbered = false } = {}) {
       const k = Math.floor(position);
       const [from, to = from] = pixels.slice(k, k + 2);
       const here = from.map((value, i) => value + (position - k) * (to[i] - value));
-      behind.replaceChildren(...marks([...pixels.slice(0, k + 1), ...(position > k ? [here] : [])]));
+      mark(behind, [...pixels.slice(0, k + 1), ...(position > k ? [here] : [])]);
       const inside = plot.contains(here);
       ring.style.display = inside ? "" : "none";
       ring.style.color = stepColour(position, pixels.length - 1);

@@ -1,6 +1,6 @@
 // A panel with axes, drawn in real pixels so that type keeps its size at any width.
 
-import { set, svg, uniqueId } from "./dom.js";
+import { redraw, set, svg, uniqueId } from "./dom.js";
 import { number, superscript } from "./format.js";
 import { scale } from "./scales.js";
 
@@ -68,7 +68,8 @@ export function createPlot(figure, name, title, description) {
         ...xTicks.map((value) => `M${plot.x(value)} ${bottom}v4`),
         ...yTicks.map((value) => `M${left} ${plot.y(value)}h-4`),
       ];
-      axes.replaceChildren(
+      redraw(
+        axes,
         svg("path", { class: "lb-frame", d: lines.join("") }),
         ...xTicks.map((value) => {
           const content = tickText(value, x.kind);
@@ -89,6 +90,7 @@ export function createPlot(figure, name, title, description) {
 
     /** The part of a segment inside the axes, or null. Browsers misdraw far-off coordinates. */
     clip(from, to) {
+      if (plot.contains(from) && plot.contains(to)) return [from, to];
       let [enter, leave] = [0, 1];
       const walls = [[plot.left, plot.right], [plot.top, plot.bottom]];
       for (const [i, [low, high]] of walls.entries()) {

@@ -2,7 +2,7 @@
 
 import { button, html, icon, set, svg, uniqueId } from "./dom.js";
 import { draggable } from "./drag.js";
-import { number } from "./format.js";
+import { number, subscript } from "./format.js";
 import { CLASS_SHAPES } from "./marks.js";
 import { roundValue } from "./scales.js";
 
@@ -15,7 +15,7 @@ const HINTS = {
 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** Draws the points on `plot` and puts their tools in the toolbar. Call `refit` after the axes. */
+/** Draws the points on `plot` and puts their tools in the toolbar. `refit` also sets the axes. */
 export function editablePoints(figure, plot) {
   const { state } = figure;
   const layer = plot.layer({ class: "lb-points" });
@@ -98,11 +98,17 @@ export function editablePoints(figure, plot) {
     );
   }
 
+  function axis(i) {
+    const [name, symbol] = [source.axes[i], `x${subscript(i + 1)}`];
+    return { domain: source.frame[i], label: name === symbol ? name : `${symbol}: ${name}` };
+  }
+
   function refit() {
     if (source !== state.source) {
       source = state.source;
       buildTools();
     }
+    plot.setAxes(axis(0), axis(1));
     const { X, y } = state.points;
     current = Math.max(0, Math.min(current, count() - 1));
     const size = count() > 150 ? 0.72 : count() > 30 ? 0.9 : 1.2;

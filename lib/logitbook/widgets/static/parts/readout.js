@@ -1,6 +1,6 @@
 // The figure in words and numbers.
 
-import { html, set } from "./dom.js";
+import { html, redraw, set } from "./dom.js";
 import { number } from "./format.js";
 
 const PATIENCE_MS = 1000;
@@ -14,7 +14,7 @@ export function createReadout(sentences, names) {
     const count = `${steps} step${steps === 1 ? "" : "s"}`;
     const { tone, headline, detail } = sentences[key];
     element.dataset.tone = tone;
-    verdict.replaceChildren(html("strong", {}, headline.replace("{steps}", count)), " ", detail);
+    redraw(verdict, html("strong", {}, headline.replace("{steps}", count)), " ", detail);
   }
 
   function dispose() {
@@ -32,7 +32,8 @@ export function createReadout(sentences, names) {
     if (news) say(veiled ? "veiled" : run.outcome, last);
     shown = { run, step, veiled };
     const entry = (name, value) => [html("span", {}, `${name} `, html("b", {}, value)), " "];
-    numbers.replaceChildren(
+    redraw(
+      numbers,
       ...entry("Step", veiled ? `${step}` : `${step} of ${last}`),
       ...entry("loss L =", number(run.loss[step], 6)),
       ...run.w[step].flatMap((value, i) => entry(`${names[i]} =`, number(value))),

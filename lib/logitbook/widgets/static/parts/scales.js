@@ -4,6 +4,10 @@ export function extent(values) {
   return [Math.min(...values), Math.max(...values)];
 }
 
+/** `count` values at even gaps, both ends included. */
+export const spaced = ([from, to], count) =>
+  Array.from({ length: count }, (_, k) => from + (k / (count - 1)) * (to - from));
+
 /** Widen an interval by a share of its width on each side. A single value gets a width first. */
 export function padded([low, high], share) {
   const margin = high > low ? share * (high - low) : Math.abs(low) / 2 || 1;

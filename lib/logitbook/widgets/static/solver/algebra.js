@@ -11,7 +11,8 @@ export function dot(a, b) {
 export const norm = (a) => Math.hypot(...a);
 export const zeros = (size) => Array(size).fill(0);
 export const identity = (size) => zeros(size).map((_, i) => zeros(size).with(i, 1));
-export const finite = (...values) => values.flat(Infinity).every(Number.isFinite);
+const allFinite = (value) => (Array.isArray(value) ? value.every(allFinite) : Number.isFinite(value));
+export const finite = (...values) => values.every(allFinite);
 
 /** Σₖ amounts[k] · vectors[k], a vector of the given size. */
 export const combination = (vectors, amounts, size) =>
@@ -25,7 +26,11 @@ function rotation(a, b, c) {
 }
 
 function rotate(u, v, [cos, sin]) {
-  for (let i = 0; i < u.length; i++) [u[i], v[i]] = [cos * u[i] - sin * v[i], sin * u[i] + cos * v[i]];
+  for (let i = 0; i < u.length; i++) {
+    const before = u[i];
+    u[i] = cos * before - sin * v[i];
+    v[i] = sin * before + cos * v[i];
+  }
 }
 
 /** Call `turn` on every pair p < q until it has nothing left to do. */

@@ -1,6 +1,6 @@
 // The softmax Hessian in blocks, the sum along each row of blocks, and the nine curvatures.
 
-import { html, set, svg } from "../parts/dom.js";
+import { html, redraw, set, svg } from "../parts/dom.js";
 import { number } from "../parts/format.js";
 import { CLASS_SHAPES } from "../parts/marks.js";
 import { eigh } from "../solver/algebra.js";
@@ -27,7 +27,7 @@ function block(name, row, column, entry) {
     THREE.map((j) => {
       const [share, value] = entry(i, j);
       const box = { x: j * CELL, y: i * CELL, width: CELL - 1, height: CELL - 1 };
-      const opacity = Math.abs(share) < ZERO ? 0 : Math.min(1, Math.sqrt(Math.abs(share)));
+      const opacity = Math.abs(share) < ZERO ? 0 : Math.max(0.01, Math.min(1, Math.sqrt(Math.abs(share))).toFixed(2));
       const look = { class: share < 0 ? "lb-minus" : "lb-plus", "fill-opacity": opacity };
       return svg("rect", { ...box, ...look, "data-value": value }, svg("title", {}, number(opacity && value)));
     }),
@@ -98,7 +98,9 @@ export default function blocks(figure) {
       const count = `${nulls || "no"} null direction${nulls === 1 ? "" : "s"}`;
       const middle = (k) => k * PITCH + 1.5 * CELL - 0.5;
 
-      set(picture, { "aria-label": `The Hessian at step ${step}, in blocks. It has ${count}.` }).replaceChildren(
+      set(picture, { "aria-label": `The Hessian at step ${step}, in blocks. It has ${count}.` });
+      redraw(
+        picture,
         text(LEFT + middle(3), 13, "sum"),
         ...free.flatMap((c) => [
           shape(c, LEFT + middle(c), 10),

@@ -3,7 +3,7 @@
 import { chosenRow } from "../parts/chosen-row.js";
 import { columns } from "../parts/columns.js";
 import { controlRow, createChoice, oneOf } from "../parts/controls.js";
-import { html } from "../parts/dom.js";
+import { html, redraw } from "../parts/dom.js";
 import { number } from "../parts/format.js";
 import { createFormula, fraction, keyed, math } from "../parts/formula.js";
 import { abridged, createTiles, WEIGHTS } from "../parts/tiles.js";
@@ -25,21 +25,24 @@ export default function chain(figure) {
     figure.remember("chain", { ...state.memory.chain, layout: name }),
   );
   body.append(controlRow(choice, chosen));
+  let arranged = "";
 
   return {
     refit({ points }) {
       chosen.refit();
       choice.set(layout());
+      const N = points.y.length;
+      if (arranged === `${layout()} ${N}`) return;
+      arranged = `${layout()} ${N}`;
       const down = layout() === "numerator";
       note.textContent = down ? "outputs run down, and the outer factor is on the left" : "outputs run across, and the outer factor is on the right";
       const derivative = (output, input) => {
         const [top, bottom] = [output, input].map((letter) => html("b", {}, letter));
         return down ? fraction(math`∂${top}`, math`∂${bottom}^⊤`) : fraction(math`∂${top}^⊤`, math`∂${bottom}`);
       };
-      const N = points.y.length;
-      whole.above.replaceChildren(math`${derivative("p", "w")}`);
-      outer.above.replaceChildren(math`${derivative("p", "z")} = *R*`);
-      inner.above.replaceChildren(down ? math`${derivative("z", "w")} = *X*` : math`${derivative("z", "w")} = *X*^⊤`);
+      redraw(whole.above, math`${derivative("p", "w")}`);
+      redraw(outer.above, math`${derivative("p", "z")} = *R*`);
+      redraw(inner.above, down ? math`${derivative("z", "w")} = *X*` : math`${derivative("z", "w")} = *X*^⊤`);
       whole.below.textContent = inner.below.textContent = down ? `${N} × 3` : `3 × ${N}`;
       outer.below.textContent = `${N} × ${N}`;
       const [first, second] = down ? [outer, inner] : [inner, outer];

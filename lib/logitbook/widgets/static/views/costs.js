@@ -1,12 +1,12 @@
 // The reader's own line, what it charges each point, and how it compares with Newton's.
 
-import { html, set, svg } from "../parts/dom.js";
-import { number } from "../parts/format.js";
+import { html, redraw, repeat, set, svg } from "../parts/dom.js";
+import { number, place } from "../parts/format.js";
 import { createFormula, math } from "../parts/formula.js";
 import { lineByHand } from "../parts/line-by-hand.js";
-import { CLASS_SHAPES, label } from "../parts/marks.js";
+import { label, scatter } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
-import { discs, repeat, terms, total } from "../parts/terms.js";
+import { discs, terms, total } from "../parts/terms.js";
 
 export const needs = ["data"];
 
@@ -62,15 +62,13 @@ export default function costs(figure) {
     set(wrongSide, { width: plot.x(0), height: plot.bottom });
     const inView = all.filter((term) => Math.abs(margin(term)) <= 1.6 * worst);
     const pixels = inView.map((term) => plot.pixel([margin(term), term.loss]));
-    set(stems, { d: pixels.map((pixel) => `M${pixel}V${plot.y(0)}`).join("") });
-    const size = all.length > 30 ? 0.6 : 1;
-    repeat(marks, "path", inView.map(({ y }, k) => ({
-      d: CLASS_SHAPES[y],
-      class: `lb-class${y}`,
-      transform: `translate(${pixels[k]})scale(${size})`,
-    })));
+    const floor = plot.y(0).toFixed(2);
+    set(stems, { d: pixels.map((pixel) => `M${place(pixel)}V${floor}`).join("") });
+    const own = (y) => pixels.filter((_, k) => inView[k].y === y);
+    repeat(marks, "path", [0, 1].map((y) => ({ d: scatter(own(y), y, all.length > 30 ? 1 : 1.6), class: `lb-class${y}` })));
     const beyond = all.filter((term) => margin(term) > 1.6 * worst).length;
-    notes.replaceChildren(
+    redraw(
+      notes,
       label(plot.x(0) - 6, plot.top + 14, "wrong side", { "text-anchor": "end" }),
       label(plot.x(0) + 6, plot.top + 14, "correct side"),
       beyond ? label(plot.right - 5, plot.y(0) - 12, `${beyond} more →`, { "text-anchor": "end" }) : "",
@@ -95,7 +93,8 @@ export default function costs(figure) {
       showDiscs(points.X, now.all.map((term) => 2 * cost(term)));
       drawCurve(now.all);
       const largest = Math.max(coin.L, yours.L, now.L);
-      table.replaceChildren(
+      redraw(
+        table,
         ...row("Fair coin", coin, largest),
         ...row("Your line", yours, largest),
         ...row("Newton", position > 0 || last === 0 ? now : null, largest),

@@ -1,8 +1,8 @@
 // Which points make an entry of the Hessian, and the ellipse of its block for w₁ and w₂.
 
 import { oneOf } from "../parts/controls.js";
-import { button, html, set, svg } from "../parts/dom.js";
-import { number } from "../parts/format.js";
+import { button, html, redraw, set, svg } from "../parts/dom.js";
+import { number, place } from "../parts/format.js";
 import { createFormula, keyed, math } from "../parts/formula.js";
 import { stepColour } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
@@ -55,7 +55,8 @@ export default function curvature(figure) {
     const feature = (k) => (k ? math`x${html("sub", {}, math`n`, k)}` : "");
     const term = math`r_n${feature(i)}${feature(j)}`;
     const swatch = (kind) => html("span", { class: `lb-share-swatch ${kind}` });
-    key.replaceChildren(
+    redraw(
+      key,
       ...(i || j
         ? ["Disc area is ", term, ": ", swatch(""), "positive, ", swatch("lb-negative"), "negative."]
         : ["Disc area is ", math`r_n = p_n(1 − p_n)`, "."]),
@@ -88,18 +89,20 @@ export default function curvature(figure) {
         const [cos, sin] = [Math.cos((k * Math.PI) / 36), Math.sin((k * Math.PI) / 36)];
         return plot.pixel([a[0] * cos + b[0] * sin, a[1] * cos + b[1] * sin]);
       });
-      return svg("path", { d: `M${rim.join("L")}Z`, class: kind, style: `color:${stepColour(step, last)}` });
+      return svg("path", { d: `M${rim.map(place).join("L")}Z`, class: kind, style: `color:${stepColour(step, last)}` });
     };
     const diameter = ([u, v]) => svg("path", { class: "lb-diameter", d: `M${plot.pixel([u, v])}L${plot.pixel([-u, -v])}` });
     const earlier = run.hessian.slice(0, Math.ceil(position)).map(ellipse);
     const [x, y] = plot.pixel([0, 0]);
-    layer.replaceChildren(
+    redraw(
+      layer,
       svg("path", { class: "lb-frame", d: `M${plot.left} ${y}H${plot.right}M${x} ${plot.top}V${plot.bottom}` }),
       ...earlier.flatMap((shape, k) => (shape?.reach < 50 * reach ? [outline(shape, k, "lb-earlier-ellipse")] : [])),
       ...(now ? [outline(now, position, "lb-ellipse"), diameter(now.a), diameter(now.b)] : []),
     );
     const [low, high] = now?.curvatures.map((value) => html("b", {}, number(value, 3))) ?? [];
-    curvatures.replaceChildren(
+    redraw(
+      curvatures,
       ...(now ? ["Curvature ", low, " lengthways, ", high, " across"] : ["No ellipse: some direction is flat"]),
     );
   }
@@ -110,7 +113,7 @@ export default function curvature(figure) {
       ENTRIES.forEach((name, k) => {
         const [i, j] = indices(name);
         const value = number(H[i][j], 3);
-        cells[k].textContent = value;
+        redraw(cells[k], value);
         set(cells[k], { "aria-pressed": name === entry(), "aria-label": `Row ${i}, column ${j}: ${value}` });
       });
       drawShares(state, H);

@@ -1,7 +1,6 @@
 // The points, the probability that the current weights give, and the boundary at each step.
 
-import { html, icon, set, svg, uniqueId } from "../parts/dom.js";
-import { subscript } from "../parts/format.js";
+import { html, icon, redraw, repeat, set, svg, uniqueId } from "../parts/dom.js";
 import { CLASS_SHAPES, stepColour } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
 import { editablePoints } from "../parts/points.js";
@@ -55,12 +54,12 @@ export default function data(figure) {
     const levels = [low, ...SCORES.filter((level) => level > low && level < high), high];
     const stops = levels.map((level) => {
       const p = probability(level);
-      return svg("stop", {
+      return {
         offset: (level - low) / (high - low) || 0,
         style: `stop-color:var(--lb-class${+(p > 0.5)});stop-opacity:${TINT * Math.abs(2 * p - 1)}`,
-      });
+      };
     });
-    set(gradient, { x1, y1, x2, y2 }).replaceChildren(...stops);
+    repeat(set(gradient, { x1, y1, x2, y2 }), "stop", stops);
   }
 
   /** A label along a line, as near its right-hand end as the points allow. */
@@ -79,11 +78,6 @@ export default function data(figure) {
 
   return {
     refit({ source }) {
-      const axis = (i) => {
-        const [name, symbol] = [source.axes[i], `x${subscript(i + 1)}`];
-        return { domain: source.frame[i], label: name === symbol ? name : `${symbol}: ${name}` };
-      };
-      plot.setAxes(axis(0), axis(1));
       plot.points.refit();
       if (described === source) return;
       described = source;
@@ -96,9 +90,11 @@ export default function data(figure) {
     },
 
     draw({ run, w, position, last, points }) {
-      const line = (ends, attributes) => svg("path", { d: `M${ends.join("L")}`, ...attributes });
-      earlier.replaceChildren(
-        ...run.w.slice(0, Math.ceil(position)).flatMap((iterate, k) => {
+      const line = (ends, attributes) => ({ d: `M${ends.join("L")}`, ...attributes });
+      repeat(
+        earlier,
+        "path",
+        run.w.slice(0, Math.ceil(position)).flatMap((iterate, k) => {
           const ends = levelLine(ramp(iterate), score(0.5));
           return ends ? [line(ends, { class: "lb-earlier", style: `color:${stepColour(k, last)}` })] : [];
         }),
@@ -115,13 +111,13 @@ export default function data(figure) {
         const ends = levelLine(now, score(p));
         if (!ends) continue;
         const boundary = { class: "lb-boundary", style: `color:${stepColour(position, last)}` };
-        marks.push(line(ends, p === 0.5 ? boundary : { class: "lb-band" }), ...caption(room, ends, `p = ${p}`));
+        marks.push(svg("path", line(ends, p === 0.5 ? boundary : { class: "lb-band" })), ...caption(room, ends, `p = ${p}`));
       }
       if (points.y.length && w.every((value) => value === 0)) {
         const note = `w = 0, so p = ${+probability(0).toFixed(2)} everywhere`;
         marks.push(...labelAt(room.corner(note), note));
       }
-      lines.replaceChildren(...marks);
+      redraw(lines, ...marks);
     },
   };
 }

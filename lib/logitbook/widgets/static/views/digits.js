@@ -1,7 +1,7 @@
 // One weight written out at each step, with its correct digits marked, beside the error.
 
 import { distance, MOST_DIGITS, polished } from "../parts/accuracy.js";
-import { html } from "../parts/dom.js";
+import { html, redraw } from "../parts/dom.js";
 import { number } from "../parts/format.js";
 import { createFormula, math } from "../parts/formula.js";
 
@@ -48,7 +48,7 @@ export default function digits(figure) {
         const cells = [[String(first + j)], written(w.at(-1), veiled ? NaN : best?.at(-1)), [veiled ? "?" : size]];
         return html("tr", {}, ...cells.map((content) => html("td", {}, ...content)));
       };
-      rows.replaceChildren(...run.w.slice(first, step + 1).map(row));
+      redraw(rows, ...run.w.slice(first, step + 1).map(row));
       if (veiled) return formula.show(math`e = ‖*w* − *w*^∗‖`);
       if (!errors) return formula.show("With no one minimum, there is no error to measure.");
       const [before, now] = [errors[step - 1], errors[step]];

@@ -1,6 +1,6 @@
 // The existence test at each step, beside the weights that settle or run off.
 
-import { html, svg } from "../parts/dom.js";
+import { html, redraw, svg } from "../parts/dom.js";
 import { subscript } from "../parts/format.js";
 import { createFormula, math } from "../parts/formula.js";
 import { hull } from "../parts/hull.js";
@@ -55,7 +55,8 @@ export default function gains(figure) {
   let [results, plotted] = [[], 0];
 
   function drawHulls({ X, y }) {
-    hulls.replaceChildren(
+    redraw(
+      hulls,
       ...[0, 1].flatMap((k) => {
         const corners = hull(X.filter((_, n) => y[n] === k).map(data.pixel));
         const look = { class: "lb-gains-hull", style: `color:var(--lb-class${k})` };
@@ -63,7 +64,7 @@ export default function gains(figure) {
       }),
     );
     const numbered = X.length > MOST_NUMBERED ? [] : X.map(data.pixel);
-    names.replaceChildren(...numbered.map(([u, v], n) => label(u + 8, v - 8, String(n + 1))));
+    redraw(names, ...numbered.map(([u, v], n) => label(u + 8, v - 8, String(n + 1))));
   }
 
   function drawWeights(iterates) {
@@ -77,7 +78,7 @@ export default function gains(figure) {
       return label(x + 7, height, `w${subscript(i)}`);
     });
     const paths = lines.map((line, i) => svg("path", { d: `M${line.join("L")}`, "stroke-dasharray": DASHES[i] }));
-    curves.replaceChildren(...paths, ...captions);
+    redraw(curves, ...paths, ...captions);
   }
 
   function drawRun(state) {
@@ -96,7 +97,8 @@ export default function gains(figure) {
     plotted = Math.min(iterates.length - 1, Math.max(0, trusted));
     path.place(iterates.slice(0, plotted + 1).map((_, k) => plot.pixel([k, held(results[k]?.gain || 0)])));
     const y = plot.y(1);
-    zone.replaceChildren(
+    redraw(
+      zone,
       svg("rect", { class: "lb-gains-zone", x: 0, y, width: "100%", height: "100%" }),
       svg("path", { class: "lb-band", d: `M${plot.left} ${y}H${plot.right}` }),
       label(plot.left + 6, plot.bottom - 5, "1 or less: a minimum exists"),
@@ -114,7 +116,8 @@ export default function gains(figure) {
 
     draw({ position, step, w }) {
       path.show(Math.min(position, plotted));
-      now.replaceChildren(
+      redraw(
+        now,
         ...w.map((value) => {
           const [cx, cy] = growth.pixel([position, value]);
           return svg("circle", { cx, cy, r: 3.6, class: "lb-dot", style: "color:var(--lb-newton)" });

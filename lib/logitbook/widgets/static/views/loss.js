@@ -1,6 +1,6 @@
 // The loss at each step.
 
-import { html } from "../parts/dom.js";
+import { html, redraw } from "../parts/dom.js";
 import { number } from "../parts/format.js";
 import { trail } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
@@ -39,7 +39,7 @@ export default function loss(figure) {
 
     draw({ run, position, step }) {
       path.show(position);
-      value.replaceChildren(...labelAt(spot, caption(run.loss[step])));
+      redraw(value, ...labelAt(spot, caption(run.loss[step])));
     },
   };
 }

@@ -1,6 +1,6 @@
 // A button for each loss, and a ring round each point at which that loss curves downwards.
 
-import { button, html, set, svg } from "../parts/dom.js";
+import { button, html, redraw, set, svg } from "../parts/dom.js";
 import { label } from "../parts/marks.js";
 
 export default function losses(figure) {
@@ -27,7 +27,8 @@ export default function losses(figure) {
         family.term(w0 + w1 * x1 + w2 * x2, points.y[n], out);
         return out[2] < 0;
       });
-      rings.replaceChildren(
+      redraw(
+        rings,
         ...bent.map((x) => svg("circle", { r: 10, transform: `translate(${plot.pixel(x)})` })),
         ...(bent.length ? [label(plot.left + 8, plot.bottom - 8, "ringed: f″ < 0")] : []),
       );

@@ -2,21 +2,19 @@
 // step. Both panels zoom in with the run, so the loss is seen to become its model.
 
 import { curve, DIAMOND, DISC, key, RING, spots } from "../parts/curves.js";
-import { html, svg } from "../parts/dom.js";
+import { html, redraw, svg } from "../parts/dom.js";
 import { number, weightUnit } from "../parts/format.js";
 import { createFormula, math } from "../parts/formula.js";
 import { levelCurves } from "../parts/levels.js";
 import { label } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
-import { padded } from "../parts/scales.js";
+import { padded, spaced } from "../parts/scales.js";
 import { moved } from "../solver/step.js";
 
 const RADII = [1.5, 1, 0.5]; // of the model's contours, in units of the decrement
 const [BEHIND, BEYOND] = [-0.25, 2.25];
 const RESOLUTION = 1e-11; // a smaller share of the loss than this would be drawn as noise
 const [LOSS, MODEL] = ["lb-loss", "lb-model lb-dashed"];
-
-const spaced = (from, to, count) => Array.from({ length: count + 1 }, (_, k) => from + (k / count) * (to - from));
 
 /** The model at iterate k with w₀ at its best, or null if it has no bottom that can be drawn. */
 function bowl(run, k) {
@@ -61,13 +59,14 @@ export default function model(figure) {
     const profile = figure.family.profile(points, settings);
     contours.show(
       (u1, u2) => profile(w[1] + u1, w[2] + u2) - run.loss[k],
-      RADII.map((radius) => fall * (radius ** 2 - 1)),
+      () => RADII.map((radius) => fall * (radius ** 2 - 1)),
     );
     const [here, bottom] = [above.pixel([0, 0]), above.pixel(d.slice(1))];
-    const ring = (radius) => spaced(0, 2 * Math.PI, 64).map((angle) => above.pixel(rim(radius, angle)));
+    const ring = (radius) => spaced([0, 2 * Math.PI], 65).map((angle) => above.pixel(rim(radius, angle)));
     const side = here[1] > bottom[1] ? 1 : -1;
     const centred = { "text-anchor": "middle" };
-    ellipses.replaceChildren(
+    redraw(
+      ellipses,
       ...RADII.map((radius) => curve(above, ring(radius), { class: MODEL, "data-radius": radius })),
       curve(above, [here, bottom], { class: "lb-model" }),
       ...spots(above, [here], DISC, { class: LOSS, "data-mark": "here" }),
@@ -77,7 +76,7 @@ export default function model(figure) {
     );
   }
 
-  function drawAlong({ run, veiled, reached }, k, change) {
+  function drawAlong({ run, veiled, reached, editing }, k, change) {
     const untried = veiled && k >= reached;
     const fall = run.decrement[k] ** 2 / 2;
     const got = change(1);
@@ -86,10 +85,11 @@ export default function model(figure) {
       { domain: [BEHIND, BEYOND], label: "t, in the move td" },
       { domain: padded([-1.45 * fall, top], 0.06), label: "change in L" },
     );
-    const line = (height) => spaced(BEHIND, BEYOND, 40).map((t) => along.pixel([t, height(t)]));
+    const line = (height) => spaced([BEHIND, BEYOND], editing ? 21 : 41).map((t) => along.pixel([t, height(t)]));
     const [promise, outcome] = [along.pixel([1, -fall]), along.pixel([1, got])];
     const lower = Math.max(promise[1], Math.min(outcome[1] || 0, along.bottom - 22));
-    section.replaceChildren(
+    redraw(
+      section,
       svg("path", { class: "lb-frame", d: `M${along.left} ${along.y(0)}H${along.right}` }),
       curve(along, line(change), { class: LOSS, "data-mark": "loss" }),
       curve(along, line((t) => fall * t * (t - 2)), { class: MODEL, "data-mark": "parabola" }),
@@ -146,8 +146,8 @@ export default function model(figure) {
       const { k, change } = shown;
       const t = change ? Math.min(1, position - k) * run.t[k] : 0;
       const ring = (plot, place) => (change ? spots(plot, [plot.pixel(place())], RING, { class: "lb-model" }) : []);
-      walker.replaceChildren(...ring(above, () => [t * run.d[k][1], t * run.d[k][2]]));
-      climber.replaceChildren(...ring(along, () => [t, change(t)]));
+      redraw(walker, ...ring(above, () => [t * run.d[k][1], t * run.d[k][2]]));
+      redraw(climber, ...ring(along, () => [t, change(t)]));
     },
   };
 }

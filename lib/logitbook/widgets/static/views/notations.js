@@ -2,7 +2,7 @@
 
 import { columns } from "../parts/columns.js";
 import { controlRow, createChoice, oneOf } from "../parts/controls.js";
-import { button, html } from "../parts/dom.js";
+import { button, html, redraw } from "../parts/dom.js";
 import { number } from "../parts/format.js";
 import { math } from "../parts/formula.js";
 import { abridged, brief, createTiles, WEIGHTS } from "../parts/tiles.js";
@@ -83,7 +83,7 @@ export default function notations(figure) {
   return {
     refit({ settings }) {
       const now = chosen();
-      note.textContent = `point at a factor, or press it${settings.ridge ? "; the ridge is left out" : ""}`;
+      redraw(note, `point at a factor, or press it${settings.ridge ? "; the ridge is left out" : ""}`);
       for (const [key, control] of Object.entries(controls)) control.set(now[key]);
       controls.j.element.style.display = now.of === "g" ? "none" : "";
       // Writing the buttons afresh would take the focus from the one just pressed.
@@ -112,7 +112,8 @@ export default function notations(figure) {
           ? ["⋯"]
           : [part("left", x(n, i)), " × ", ...(hessian ? [part("middle", r[n]), " × ", part("right", x(n, j))] : [part("middle", residual(n))])];
       const total = (route, value) => html("b", { "data-total": route }, number(value));
-      terms.replaceChildren(
+      redraw(
+        terms,
         ...samples.map((n, k) => html("span", {}, k ? html("span", { "data-factor": "sum" }, "+") : "=", " ", ...term(n), " ")),
         html("span", {}, "= ", total("sums", pick(summed, i, j))),
       );
@@ -125,8 +126,8 @@ export default function notations(figure) {
         tiles.right.show(samples, WEIGHTS, x, (_, k) => k === j);
       } else tiles.middle.show(samples, [0], residual, () => true);
       const shapes = { result: [3, across.length], left: [3, N], middle: [N, hessian ? N : 1], right: [N, 3] };
-      for (const [name, shape] of Object.entries(shapes)) tiles[name].below.textContent = shape.join(" × ");
-      entry.replaceChildren(`Entry ${hessian ? `(${i}, ${j})` : i} of the product is `, total("matrices", pick(multiplied, i, j)));
+      for (const [name, shape] of Object.entries(shapes)) redraw(tiles[name].below, shape.join(" × "));
+      redraw(entry, `Entry ${hessian ? `(${i}, ${j})` : i} of the product is `, total("matrices", pick(multiplied, i, j)));
     },
   };
 }

@@ -2,10 +2,10 @@
 
 import { columns, scores, sigmoid } from "../parts/columns.js";
 import { controlRow, createSlider, within } from "../parts/controls.js";
-import { html, svg } from "../parts/dom.js";
+import { html, redraw, svg } from "../parts/dom.js";
 import { number, superscript } from "../parts/format.js";
 import { createFormula, fraction, math } from "../parts/formula.js";
-import { label } from "../parts/marks.js";
+import { label, scatter } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
 import { norm } from "../solver/algebra.js";
 
@@ -16,9 +16,6 @@ function change(z, k) {
   const [low, high] = k < 0 ? [z + k, z] : [z, z + k];
   return -Math.sign(k) * Math.expm1(-Math.abs(k)) * sigmoid(high) * sigmoid(-low);
 }
-
-// A class's marks are one path, so these are the shapes of marks.js, small and drawn from a pen position.
-const DOTS = ["m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0z", "m0-4 3.7 6.5h-7.4z"];
 
 export default function prediction(figure) {
   const { state } = figure;
@@ -64,11 +61,13 @@ export default function prediction(figure) {
       const pixel = axes(reach);
       const [start, end] = [[plot.left, plot.bottom], [plot.right, plot.top]];
       const angle = (Math.atan2(end[1] - start[1], end[0] - start[0]) * 180) / Math.PI;
-      const marks = DOTS.map((dot, y) => {
-        const d = points.y.map((own, n) => (own === y ? `M${pixel(predicted[n], real[n])}${dot}` : "")).join("");
+      const pixels = predicted.map((value, n) => pixel(value, real[n]));
+      const marks = [0, 1].map((y) => {
+        const d = scatter(pixels.filter((_, n) => points.y[n] === y), y);
         return svg("path", { d, class: `lb-class${y}`, "data-changes": y });
       });
-      layer.replaceChildren(
+      redraw(
+        layer,
         svg("path", { d: `M${start}L${end}`, class: "lb-band" }),
         ...marks,
         label(-38, -9, "real = predicted", { transform: `translate(${end})rotate(${angle})`, "text-anchor": "end" }),

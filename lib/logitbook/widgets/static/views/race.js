@@ -9,7 +9,7 @@ import { html, svg } from "../parts/dom.js";
 import { number } from "../parts/format.js";
 import { createFormula, math } from "../parts/formula.js";
 import { levelCurves } from "../parts/levels.js";
-import { label } from "../parts/marks.js";
+import { crossAt, label } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
 import { eigh, zeros } from "../solver/algebra.js";
 import { solve } from "../solver/run.js";
@@ -93,7 +93,7 @@ export default function race(figure) {
     course.append(
       curve(plane, kept.map((k) => inPlane(descent.w[k])), { class: DESCENT }),
       curve(plane, newton.w.map(inPlane), { class: `${NEWTON} lb-ahead` }),
-      svg("path", { class: "lb-cross", d: `M${x - 4} ${y - 4}l8 8m0-8l-8 8` }),
+      crossAt([x, y]),
       label(x, y - 12, "minimum", { "text-anchor": "middle" }),
     );
     tally.append(
@@ -165,7 +165,7 @@ export default function race(figure) {
 
       frame(run.w[0].slice(1), run.minimum.slice(1), s);
       const levels = [1.7, 1, 0.55, 0.26, 0.1, 0.025].map((share) => least + share * climb);
-      contours.show(figure.family.profile(points, settings), levels);
+      contours.show(figure.family.profile(points, settings), () => levels);
       const { values } = eigh(H);
       const ratio = Math.max(...values) / Math.min(...values);
       shape.show(

@@ -1,7 +1,6 @@
 // Three classes of points, over the regions in which each class is the likeliest.
 
-import { html, icon, svg } from "../parts/dom.js";
-import { subscript } from "../parts/format.js";
+import { html, icon, redraw, svg } from "../parts/dom.js";
 import { CLASS_SHAPES, label, stepColour } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
 import { editablePoints } from "../parts/points.js";
@@ -46,13 +45,9 @@ export default function regions(figure) {
 
   return {
     refit({ source }) {
-      const axis = (i) => {
-        const [name, symbol] = [source.axes[i], `x${subscript(i + 1)}`];
-        return { domain: source.frame[i], label: name === symbol ? name : `${symbol}: ${name}` };
-      };
-      plot.setAxes(axis(0), axis(1));
       plot.points.refit();
-      legend.replaceChildren(
+      redraw(
+        legend,
         ...source.classes.map((name, c) =>
           html("span", {}, icon(CLASS_SHAPES[c], { class: `lb-class${c}` }), `${name} (${c})`),
         ),
@@ -60,7 +55,8 @@ export default function regions(figure) {
     },
 
     draw({ w, position, last, points }) {
-      shade.replaceChildren(
+      redraw(
+        shade,
         ...CLASSES.flatMap((c) =>
           LEADS.flatMap((lead) => outline(w, c, lead)).map((d) =>
             svg("path", { d, class: `lb-class${c}`, "fill-opacity": 0.036 }),
@@ -71,7 +67,7 @@ export default function regions(figure) {
       const edges = CLASSES.flatMap((c) => outline(w, c, 0).map((d) => svg("path", { d, ...look, "data-region": c })));
       const tied = points.y.length && w.every((value, i) => value === w[i % 3]);
       const note = label(plot.left + 8, plot.top + 17, "Equal scores, so every p is ⅓");
-      lines.replaceChildren(...edges, ...(tied ? [note] : []));
+      redraw(lines, ...edges, ...(tied ? [note] : []));
     },
   };
 }

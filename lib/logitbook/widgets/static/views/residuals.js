@@ -1,8 +1,8 @@
 // The terms (pₙ − yₙ)xₙ of the gradient as arrows, head to tail. The gap that they leave is g.
 
 import { controlRow, createChoice, oneOf } from "../parts/controls.js";
-import { html, svg } from "../parts/dom.js";
-import { number } from "../parts/format.js";
+import { html, redraw, svg } from "../parts/dom.js";
+import { number, place } from "../parts/format.js";
 import { column, createFormula, keyed, math } from "../parts/formula.js";
 import { CLASS_SHAPES, label } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
@@ -17,13 +17,12 @@ const ENTRIES = [0, 1, 2];
 
 /** Arrows whose heads shrink with them. Any number are two paths, which keeps a drag smooth. */
 function arrows(segments, kind, size = 9) {
-  const place = (x, y) => `${x.toFixed(3)},${y.toFixed(3)}`;
-  const shafts = segments.map(([from, to]) => `M${place(...from)}L${place(...to)}`);
+  const shafts = segments.map(([from, to]) => `M${place(from)}L${place(to)}`);
   const heads = segments.map(([[x, y], [u, v]]) => {
     const length = Math.hypot(u - x, v - y);
     if (length < 3) return "";
     const [a, b] = [x - u, y - v].map((value) => value * Math.min(size / length, 0.6));
-    return `M${place(u, v)}l${place(a + 0.42 * b, b - 0.42 * a)}l${place(-0.84 * b, 0.84 * a)}Z`;
+    return `M${place([u, v])}l${place([a + 0.42 * b, b - 0.42 * a])}l${place([-0.84 * b, 0.84 * a])}Z`;
   });
   return svg(
     "g",
@@ -75,7 +74,8 @@ export default function residuals(figure) {
 
   function tagPoints(links, chosen) {
     const shown = links.filter((link) => link.x && (links.length <= FEW || link === chosen));
-    tags.replaceChildren(
+    redraw(
+      tags,
       ...shown.flatMap((link) => {
         const [x, y] = data.pixel(link.x.slice(1));
         const text = `${link.n + 1}: ${link.residual < 0 ? "−" : "+"}${Math.abs(link.residual).toFixed(2)}`;
@@ -100,10 +100,10 @@ export default function residuals(figure) {
       const places = [0.5, 0.3, 0.7, 0.15, 0.85].flatMap((t) =>
         [11, -11].map((side) => along(segments[k], t).map((value, i) => value + (side * [v - y, x - u][i]) / length)),
       );
-      const place = places.find(([a, b]) => taken.every(([c, d, gap]) => Math.hypot(a - c, b - d) > gap));
-      if (!place) return [];
-      taken.push([...place, 13]);
-      return [label(place[0], place[1] + 4, name, { "text-anchor": "middle", "font-weight": name === "g" ? 700 : 400 })];
+      const spot = places.find(([a, b]) => taken.every(([c, d, gap]) => Math.hypot(a - c, b - d) > gap));
+      if (!spot) return [];
+      taken.push([...spot, 13]);
+      return [label(spot[0], spot[1] + 4, name, { "text-anchor": "middle", "font-weight": name === "g" ? 700 : 400 })];
     });
   }
 
@@ -120,8 +120,9 @@ export default function residuals(figure) {
     const segments = links.map((link) => [pixel(link.tail), pixel(link.head)]);
     const few = links.length <= FEW;
     const ghost = [origin, ...opening.links.map((link) => pixel(link.head))];
-    layer.replaceChildren(
-      state.position > 0 ? svg("path", { class: "lb-opening-chain", d: `M${ghost.join("L")}` }) : "",
+    redraw(
+      layer,
+      state.position > 0 ? svg("path", { class: "lb-opening-chain", d: `M${ghost.map(place).join("L")}` }) : "",
       arrows(segments.filter((_, k) => links[k] === chosen), `lb-chosen lb-pull${chosen?.y ?? 0}`),
       ...[0, 1, undefined].map((y) =>
         arrows(segments.filter((_, k) => links[k].y === y), `lb-pull lb-pull${y ?? "-ridge"}`),

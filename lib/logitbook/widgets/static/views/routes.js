@@ -1,7 +1,7 @@
 // Newton's method run twice, on the sums and on the matrix products, with the iterates side by side.
 
 import { controlRow, createSwitch } from "../parts/controls.js";
-import { html } from "../parts/dom.js";
+import { html, redraw } from "../parts/dom.js";
 import { number } from "../parts/format.js";
 import { byMatrices, bySums, slipped } from "../parts/two-routes.js";
 import { newton } from "../solver/newton.js";
@@ -78,7 +78,7 @@ export default function routes(figure) {
       const longest = Math.max(sums.w.length, matrices.w.length) - 1;
       const finished = step === last && !veiled;
       if (finished && longest > last) shown.push(row(longest, false));
-      rows.replaceChildren(...shown);
+      redraw(rows, ...shown);
       const waiting = step ? "" : "Both start here. Each step adds a row.";
       totals.textContent = finished ? `By sums: ${ending(sums)}. By matrices: ${ending(matrices)}.` : waiting;
     },

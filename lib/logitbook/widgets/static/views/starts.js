@@ -7,7 +7,7 @@ import { html, set, svg, uniqueId } from "../parts/dom.js";
 import { draggable } from "../parts/drag.js";
 import { number } from "../parts/format.js";
 import { createFormula, math } from "../parts/formula.js";
-import { label, trail } from "../parts/marks.js";
+import { crossAt, label, trail } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
 import { roundValue } from "../parts/scales.js";
 import { dot } from "../solver/algebra.js";
@@ -150,10 +150,7 @@ export default function starts(figure) {
       notes.replaceChildren(caption(Math.max(x, plot.left + 16), y < plot.top + 30 ? y + 23 : y - 14, "start"));
       const end = run.minimum && !veiled && plot.pixel(run.minimum.slice(1));
       if (end && plot.contains(end)) {
-        notes.append(
-          svg("path", { class: "lb-cross", d: `M${end[0] - 4} ${end[1] - 4}l8 8m0-8l-8 8` }),
-          caption(end[0], end[1] + 21, "minimum"),
-        );
+        notes.append(crossAt(end), caption(end[0], end[1] + 21, "minimum"));
       }
       map.style.visibility = share.style.visibility = veiled ? "hidden" : "";
       if (waiting) return;

@@ -3,8 +3,8 @@
 import { chosenRow } from "../parts/chosen-row.js";
 import { columns } from "../parts/columns.js";
 import { controlRow, createSwitch } from "../parts/controls.js";
-import { button, html, set, svg } from "../parts/dom.js";
-import { number } from "../parts/format.js";
+import { button, html, redraw, set, svg } from "../parts/dom.js";
+import { number, short } from "../parts/format.js";
 import { createFormula, keyed, math } from "../parts/formula.js";
 import { CLASS_SHAPES } from "../parts/marks.js";
 import { brief } from "../parts/tiles.js";
@@ -19,7 +19,8 @@ const STRIPS = [
   { name: "r", heading: "r", low: 0, high: 0.25, range: "0 to ¼" },
 ];
 
-const rectangle = (left, top, right, bottom) => `M${left} ${top}H${right}V${bottom}H${left}Z`;
+const rectangle = (left, top, right, bottom) =>
+  `M${short(left)} ${short(top)}H${short(right)}V${short(bottom)}H${short(left)}Z`;
 const text = (x, y, anchor, content, kind = "") => svg("text", { x, y, "text-anchor": anchor, class: kind }, content);
 
 export default function strips(figure) {
@@ -48,6 +49,8 @@ export default function strips(figure) {
   });
 
   function layOut(count) {
+    // Measuring forces a layout, and a drag changes none of this.
+    if (state.editing && box?.count === count) return;
     const [width, height] = [body.clientWidth, body.clientHeight];
     const em = parseFloat(getComputedStyle(body).fontSize);
     const [top, left, gap] = [1.5 * em, 2.7 * em, 0.55 * em];
@@ -55,11 +58,12 @@ export default function strips(figure) {
     const bottom = top + pitch * Math.max(1, count);
     const wide = (width - left - 4 * gap - 2) / 5.4;
     const edge = (k) => left + k * (wide + gap);
-    box = { em, top, bottom, pitch, wide, edge, right: width - 2 };
+    box = { count, em, top, bottom, pitch, wide, edge, right: width - 2 };
 
     set(picture, { viewBox: `0 0 ${width} ${height}` });
     const [over, under, middle] = [top - 0.45 * em, bottom + 1.1 * em, (edge(4) + box.right) / 2];
-    frame.replaceChildren(
+    redraw(
+      frame,
       text(1.2 * em, over, "end", "n", "lb-tick"),
       ...STRIPS.flatMap(({ name, heading, range }, k) => [
         svg("rect", { x: edge(k), y: top, width: wide, height: bottom - top, "data-track": name }),
@@ -114,7 +118,7 @@ export default function strips(figure) {
         svg("path", { d: CLASS_SHAPES[labels[n]], class: `lb-class${labels[n]}`, transform }),
       );
     });
-    bars.replaceChildren(...marks);
+    redraw(bars, ...marks);
   }
 
   function explain({ z, p, q, r }, X, w) {

@@ -3,13 +3,14 @@
 // The axes and the contours' levels are fixed by the opening points. The `weights` view rescales
 // both at each refit, which would hide the very change that is to be seen here.
 
-import { contourPath, refined } from "../parts/contours.js";
 import { controlRow, createSlider } from "../parts/controls.js";
-import { html, set, svg } from "../parts/dom.js";
-import { number } from "../parts/format.js";
+import { html, redraw, set, svg } from "../parts/dom.js";
+import { number, place } from "../parts/format.js";
 import { column, createFormula, math } from "../parts/formula.js";
+import { levelCurves } from "../parts/levels.js";
 import { label, trail } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
+import { spaced } from "../parts/scales.js";
 import { dot } from "../solver/algebra.js";
 import { nullSpace } from "../solver/existence.js";
 import { solve } from "../solver/run.js";
@@ -18,10 +19,8 @@ import { moved } from "../solver/step.js";
 export const needs = ["data"];
 
 const RISES = [6, 5, 4, 3, 2, 1].map((k) => (k * k) / 8);
-const [ROUGH, FINE] = [11, 41];
 const THIN = 1e-9;
 
-const grid = ([low, high], count) => Array.from({ length: count }, (_, k) => low + (k / (count - 1)) * (high - low));
 const offsets = (X, v) => X.map((x) => dot([1, ...x], v));
 const widest = (values) => Math.max(0, ...values.map(Math.abs));
 
@@ -44,7 +43,7 @@ export default function trough(figure) {
   const heading = (name, rest) => html("span", {}, html("b", {}, name), rest);
   const bowl = createPlot(figure, "trough", heading("The loss from above", "w₀ at its best"), "Contours of the loss");
   const cut = createPlot(figure, "trough-cut", heading("The loss along v", "dashed: unsqueezed"), "The loss along v");
-  const [contours, guide] = [bowl.layer({ class: "lb-contours" }), bowl.layer()];
+  const [contours, guide] = [levelCurves(figure, bowl), bowl.layer()];
   const path = trail(bowl, bowl.layer());
   const note = bowl.layer();
   const [before, after] = ["lb-band", "lb-trough-line"].map((name) =>
@@ -82,33 +81,30 @@ export default function trough(figure) {
     figure.setPoints({ X: squeezed, y });
   }
 
-  function* paintContours({ points, settings, run }, samples) {
-    const profile = family.profile(points, settings);
-    const rows = [];
-    for (const w2 of grid(ranges[1], samples)) {
-      rows.push(grid(ranges[0], samples).map((w1) => profile(w1, w2)));
-      yield;
-    }
-    const floor = Math.min(...rows.flat(), ...run.loss);
-    const smooth = refined(rows, samples === ROUGH ? 4 : 2);
-    contours.replaceChildren(...RISES.map((rise) => svg("path", { d: contourPath(bowl, smooth, floor + rise) })));
-  }
-
   function section(points, w) {
     const objective = family.objective(points, state.settings);
     const [here] = objective(w);
-    const rise = (t) => Math.max(-50, Math.min(50, objective(moved(w, t, v))[0] - here)) || 0;
-    return `M${grid(cut.x.domain, 41).map((t) => cut.pixel([t, rise(t)])).join("L")}`;
+    // The loss is convex, so a curve that has left by the top does not come back.
+    const [left, right] = cut.x.domain.map((end) => {
+      const walked = [];
+      for (const t of spaced([0, end], 21)) {
+        const rise = Math.max(-50, Math.min(50, objective(moved(w, t, v))[0] - here)) || 0;
+        walked.push(cut.pixel([t, rise]));
+        if (rise > cut.y.domain[1]) break;
+      }
+      return walked;
+    });
+    return `M${[...left.reverse(), ...right.slice(1)].join("L")}`;
   }
 
   function drawStalks(X, gaps) {
     const ends = data.clip(...source.frame[0].map((x1) => data.pixel([x1, -(v[0] + x1) / v[2]])));
-    const legs = X.map((x, n) => `M${data.pixel(x)}L${data.pixel(moved(x, -gaps[n], across))}`);
-    stalks.replaceChildren(svg("path", { d: legs.join("") + (ends ? `M${ends.join("L")}` : "") }));
+    const legs = X.map((x, n) => `M${place(data.pixel(x))}L${place(data.pixel(moved(x, -gaps[n], across)))}`);
+    redraw(stalks, svg("path", { d: legs.join("") + (ends ? `M${ends.join("L")}` : "") }));
   }
 
   return {
-    refit({ points, editing }) {
+    refit({ points, settings, run }) {
       if (source !== state.source) open();
       const gaps = offsets(points.X, v);
       const share = thickness ? widest(gaps) / thickness : 0;
@@ -121,15 +117,15 @@ export default function trough(figure) {
       const reach = (ranges[0][1] - ranges[0][0]) / 2;
       bowl.setAxes({ domain: ranges[0], label: "w₁" }, { domain: ranges[1], label: "w₂" });
       cut.setAxes({ domain: [-reach, reach], label: "t, in w + tv" }, { domain: [-1, 5], label: "rise in L" });
-      path.place(state.run.w.map((w) => bowl.pixel(w.slice(1))), state.reached);
-      contours.style.visibility = state.veiled ? "hidden" : "";
-      Array.from(paintContours(state, ROUGH));
-      figure.background("trough", editing ? null : paintContours(state, FINE));
+      path.place(run.w.map((w) => bowl.pixel(w.slice(1))), state.reached);
+      contours.element.style.visibility = state.veiled ? "hidden" : "";
+      const levels = ([lowest]) => RISES.map((rise) => Math.min(lowest, ...run.loss) + rise);
+      contours.show(family.profile(points, settings), levels);
     },
 
     draw({ points, settings, run, w, position, step }) {
       const inside = path.show(position);
-      note.replaceChildren(...(inside ? [] : [label(bowl.left + 8, bowl.bottom - 8, `step ${step} is off the chart`)]));
+      redraw(note, ...(inside ? [] : [label(bowl.left + 8, bowl.bottom - 8, `step ${step} is off the chart`)]));
       const ends = bowl.clip(...cut.x.domain.map((t) => bowl.pixel(moved(w, t, v).slice(1))));
       guide.replaceChildren();
       if (ends) {

@@ -4,16 +4,15 @@
 // fixed w₀ would be a thin canyon whenever the features are not centred, and would shift at
 // every step.
 
-import { contourPath, refined } from "../parts/contours.js";
-import { html, svg } from "../parts/dom.js";
+import { html, redraw } from "../parts/dom.js";
 import { weightUnit } from "../parts/format.js";
-import { trail } from "../parts/marks.js";
+import { levelCurves } from "../parts/levels.js";
+import { crossAt, trail } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
 import { createRoom, labelAt } from "../parts/room.js";
-import { extent, padded } from "../parts/scales.js";
+import { extent, padded, spaced } from "../parts/scales.js";
 
 const LEVELS = 9;
-const [ROUGH, FINE] = [{ samples: 9, factor: 4 }, { samples: 41, factor: 2 }];
 
 /** The range of weight i that shows the path and the minimum, but not a flight to infinity. */
 function wantedRange({ run, source }, i) {
@@ -30,31 +29,19 @@ function wantedRange({ run, source }, i) {
 export default function weights(figure) {
   const title = html("span", {}, html("b", {}, "The weights"), "over a profile of L: w₀ at its best");
   const plot = createPlot(figure, "weights", title, "Newton's path over contours of the loss");
-  const contours = plot.layer({ class: "lb-contours" });
+  const contours = levelCurves(figure, plot);
   const path = trail(plot, plot.layer(), { numbered: true });
   const [minimum, note] = [plot.layer(), plot.layer()];
   let [ranges, noteSpot, contoured] = [null, null, []];
 
-  function* paintContours({ points, settings, run }, { samples, factor }) {
+  function showContours({ points, settings, run }) {
     const profile = figure.family.profile(points, settings);
-    const grid = ([low, high]) =>
-      Array.from({ length: samples }, (_, k) => low + (k / (samples - 1)) * (high - low));
-    const rows = [];
-    for (const w2 of grid(ranges[1])) {
-      rows.push(grid(ranges[0]).map((w1) => profile(w1, w2)));
-      yield;
-    }
-    const sorted = Float64Array.from(rows.flat()).sort();
-    const floor = run.minimum ? Math.min(sorted[0], profile(...run.minimum.slice(1))) : sorted[0];
-    const rise = sorted[Math.floor(0.9 * sorted.length)] - floor;
-    const smooth = refined(rows, factor);
-    const paths = [];
-    // Levels that rise as squares are evenly spaced round a quadratic bowl.
-    for (let k = LEVELS; k > 0 && rise > 1e-9; k--) {
-      paths.push(svg("path", { d: contourPath(plot, smooth, floor + rise * (k / LEVELS) ** 2) }));
-      yield;
-    }
-    contours.replaceChildren(...paths);
+    contours.show(profile, (heights) => {
+      const floor = run.minimum ? Math.min(heights[0], profile(...run.minimum.slice(1))) : heights[0];
+      const rise = heights[Math.floor(0.9 * heights.length)] - floor;
+      // Levels that rise as squares are evenly spaced round a quadratic bowl.
+      return rise > 1e-9 ? spaced([1, 1 / LEVELS], LEVELS).map((share) => floor + rise * share ** 2) : [];
+    });
   }
 
   return {
@@ -72,23 +59,18 @@ export default function weights(figure) {
       const cross = run.minimum && !veiled && plot.pixel(run.minimum.slice(1));
       if (cross) room.avoid(cross, 7);
       path.place(run.w.map((w) => plot.pixel(w.slice(1))), reached, room);
-      minimum.replaceChildren();
-      if (cross) {
-        const d = `M${cross[0] - 4} ${cross[1] - 4}l8 8m0-8l-8 8`;
-        minimum.append(svg("path", { class: "lb-cross", d }), ...room.beside(cross, "minimum", Math.PI / 4));
-      }
+      redraw(minimum, ...(cross ? [crossAt(cross), ...room.beside(cross, "minimum", Math.PI / 4)] : []));
       noteSpot = room.corner("step 100 is off the chart");
 
       // Contours cost more than all else, and neither a step nor another view's memory moves them.
       const inputs = [run, state.points, editing, plot.x];
       if (inputs.every((input, i) => input === contoured[i])) return;
       contoured = inputs;
-      Array.from(paintContours(state, ROUGH));
-      figure.background("contours", editing ? null : paintContours(state, FINE));
+      showContours(state);
     },
 
     draw({ position, step }) {
-      note.replaceChildren(...(path.show(position) ? [] : labelAt(noteSpot, `step ${step} is off the chart`)));
+      redraw(note, ...(path.show(position) ? [] : labelAt(noteSpot, `step ${step} is off the chart`)));
     },
   };
 }
