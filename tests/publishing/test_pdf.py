@@ -121,6 +121,11 @@ def test_the_contents_and_bookmarks_give_the_true_pages(pdf, texts):
     )
 
 
+def test_the_reader_is_told_once_on_the_first_page_of_text_what_the_stills_are(texts):
+    assert pages_with(texts, "refer to the live figure") == [3]
+    assert texts[2].index("Welcome") < texts[2].index("Readingonpaper")
+
+
 def test_links_stay_inside_the_file_and_reach_the_right_chapter(pdf, texts):
     def targets(words):
         links = pdf.pages[pages_with(texts, words)[0] - 1].annotations
