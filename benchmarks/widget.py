@@ -45,7 +45,8 @@ VIEWS = {
 def scenes() -> dict[str, NewtonWidget]:
     """The chapters' widgets that have points to drag, each with 200 of them."""
     widgets = {name: NewtonWidget(DATA, views=views) for name, views in VIEWS.items()}
-    widgets["11"] = LossWidget(DATA, {"Probit": Loss("-ln(Phi((2*y - 1)*z))")})
+    probit = Loss("-ln(Phi((2*y - 1)*z))")
+    widgets["11"] = LossWidget(DATA, probit, views=["data", "pulls", "loss"])
     upper = DATA.X[:, 1] + np.random.default_rng(0).logistic(size=len(DATA)) > 1
     three = Dataset(DATA.X, np.where(upper, 2, DATA.y), classes=("a", "b", "c"))
     widgets["12"] = SoftmaxWidget(three)

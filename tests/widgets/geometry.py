@@ -1,5 +1,7 @@
 """Reads a view's drawing back from the page, in the units of its axes."""
 
+import re
+
 import numpy as np
 
 from logitbook.data import Dataset, blobs, tiny
@@ -54,6 +56,13 @@ def places(page, view, selector):
     settle(page)
     read = "(all) => all.map((e) => e.transform.baseVal[0].matrix).map((m) => [m.e, m.f])"
     return unscale(page, view, page.eval_on_selector_all(selector, read))
+
+
+def scattered(page, view, selector):
+    """Where the many marks in these paths stand."""
+    settle(page)
+    d = "".join(path.get_attribute("d") for path in page.locator(selector).all())
+    return unscale(page, view, np.array(re.findall(r"M([\d.]+),([\d.]+)", d), dtype=float))
 
 
 def shown_points(page, data):

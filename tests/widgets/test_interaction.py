@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from logitbook.data import Dataset, blobs, gentoo, penguins, tiny
 from logitbook.widgets import NewtonWidget
 
+from .geometry import settle
+
 
 def status(page):
     return page.get_by_role("status")
@@ -92,12 +94,44 @@ def test_the_mouse_adds_relabels_and_removes(show):
     assert assert_refitted(page).y.tolist() == [0, 0, 1, 1, 0, 1]
 
 
-def test_a_finger_drags_and_taps_on_a_phone(show):
-    page = show(NewtonWidget(tiny()), width=375, has_touch=True)
-    session, (x, y) = page.context.new_cdp_session(page), centre(point(page, 1))
+def swipe(page, target):
+    """A finger goes 40 pixels up and to the right. Returns where it began."""
+    session, (x, y) = page.context.new_cdp_session(page), centre(target)
     for kind, shift in [("touchStart", 0), ("touchMove", 20), ("touchMove", 40), ("touchEnd", 0)]:
         fingers = [] if kind == "touchEnd" else [{"x": x + shift, "y": y - shift}]
         session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    return x, y
+
+
+@pytest.mark.parametrize(
+    ("view", "handle"), [("costs", '[data-grip="0"]'), ("starts", ".lb-starts-handle")]
+)
+def test_a_finger_drags_the_handles_too(show, view, handle):
+    page = show(NewtonWidget(tiny(), views=[view], start=(0, 0.1, 1)), width=375, has_touch=True)
+    x, y = swipe(page, page.locator(handle))
+    expect(page.locator("[data-widget]")).to_have_attribute("data-solver", "javascript")
+    settle(page)
+    np.testing.assert_allclose(centre(page.locator(handle)), [x + 40, y - 40], atol=1)
+
+
+def test_contours_follow_a_held_point_and_sharpen_when_it_is_let_go(show):
+    page = show(NewtonWidget(blobs(200)))
+    contours, (x, y) = page.locator(".lb-contours"), centre(point(page, 0))
+    innermost = contours.locator("path").last
+    page.mouse.move(x, y)
+    page.mouse.down()
+    for shift in (20, 40):
+        before = innermost.get_attribute("d")
+        page.mouse.move(x + shift, y - shift, steps=3)
+        expect(innermost).not_to_have_attribute("d", before)
+        expect(contours).to_have_attribute("data-samples", "9")
+    page.mouse.up()
+    expect(contours).to_have_attribute("data-samples", "41")
+
+
+def test_a_finger_drags_and_taps_on_a_phone(show):
+    page = show(NewtonWidget(tiny()), width=375, has_touch=True)
+    x, y = swipe(page, point(page, 1))
     assert_refitted(page)
     np.testing.assert_allclose(centre(point(page, 1)), [x + 40, y - 40], atol=1)
     page.get_by_role("button", name="Add class 0").tap()

@@ -6,7 +6,7 @@ import pytest
 from logitbook.data import blobs
 from logitbook.widgets import NewtonWidget
 
-from .geometry import AWKWARD, assert_sound, drag, numbers, places, settle
+from .geometry import AWKWARD, assert_sound, drag, numbers, places, scattered, settle
 
 DATA, START = blobs(20), (0.3, 1.0, 0.5)
 
@@ -63,9 +63,10 @@ def test_the_costs_follow_newton_and_the_reader(show):
 def test_each_point_sits_on_the_curve_at_its_margin(show):
     page = show(NewtonWidget(DATA, start=START, step=0, views=["costs"]))
     settle(page)
-    drawn = places(page, "costs", ".lb-payers path")
-    margins = (2 * DATA.y - 1) * (DATA.design @ START)
-    assert drawn == pytest.approx(np.column_stack([margins, costs(START)]), abs=1e-4)
+    wanted = np.column_stack([(2 * DATA.y - 1) * (DATA.design @ START), costs(START)])
+    for y in (0, 1):
+        drawn = scattered(page, "costs", f".lb-payers .lb-class{y}")
+        assert drawn == pytest.approx(wanted[DATA.y == y], abs=1e-4)
 
 
 def test_awkward_runs_draw_soundly(show):

@@ -2,7 +2,7 @@
 
 // Mathematics waits for the widgets, whose every frame would otherwise lay all of it out again.
 MathJax.startup = { typeset: false };
-MathJax.options.enableAssistiveMml = false;
+MathJax.options = { enableAssistiveMml: false };
 
 const TALLEST_STILL = 800; // pixels, of the page's 964
 const SMALLEST_OUTPUT = 0.75; // a printed table wider than this allows is wrapped

@@ -54,6 +54,7 @@ export function family(entries) {
       shown = terms.get(chosen(settings));
     },
     term: (z, y, into) => shown(z, y, into),
+    termOf: (name) => terms.get(name),
     terrain,
     objective: (points, settings) => objective(terms.get(chosen(settings)), points, settings),
     profile: (points, settings) => profile(terms.get(chosen(settings)), points, settings),

@@ -12,7 +12,7 @@ export function number(value, digits = 4) {
   if (size === 0 || (size >= 1e-4 && size < 1e6)) return String(rounded).replace("-", "−");
   const [mantissa, exponent] = rounded.toExponential().split("e");
   const power = `10${superscript(Number(exponent))}`;
-  return mantissa === "1" ? power : `${mantissa.replace("-", "−")}×${power}`;
+  return `${mantissa}×${power}`.replace(/^(-?)1×/, "$1").replace("-", "−");
 }
 
 /** The unit of a feature's weight: "Body mass (g)" gives "per g". */

@@ -21,12 +21,12 @@ const value = (item) =>
  * A tag for templates: math`*g*_i = ln p^{2} = ${0.25}`. A lone letter is italic and a word is
  * upright; *g* is bold; _ and ^ take one character or a {group}. Nothing in ${} is read as markup.
  */
-export const math = (strings, ...items) =>
-  html(
-    "span",
-    { class: "lb-math" },
-    ...strings.flatMap((text, i) => [...typeset(text), i < items.length ? value(items[i]) : ""]),
-  );
+export function math(strings, ...items) {
+  const parts = strings.flatMap((text, i) => [...typeset(text), ...(i < items.length ? [value(items[i])] : [])]);
+  // A superscript stands over the subscript before it.
+  parts.forEach((part, i) => part?.nodeName === "SUP" && parts[i - 1]?.nodeName === "SUB" && part.classList.add("lb-stacked"));
+  return html("span", { class: "lb-math" }, ...parts);
+}
 
 /** Rows of numbers, strings or elements, in brackets. */
 export const matrix = (rows) =>

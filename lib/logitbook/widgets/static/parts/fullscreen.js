@@ -3,7 +3,7 @@
 import { button } from "./dom.js";
 
 const NARROWEST = 680; // before zooming: any less, and the panels would stack as on a phone
-const TALLEST = 720; // a figure taller than this scrolls, so that its type stays large
+const TALLEST = 830; // a figure taller than this scrolls, so that its type stays large
 
 export function createFullScreen(root) {
   const isFull = () => root.matches(":fullscreen");

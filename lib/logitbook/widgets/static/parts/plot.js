@@ -4,7 +4,7 @@ import { redraw, set, svg, uniqueId } from "./dom.js";
 import { number, superscript } from "./format.js";
 import { scale } from "./scales.js";
 
-const CHARACTER = 6.4; // the width of a tick's digit: measuring it would force a layout
+const CHARACTER = 7; // the width of a tick's digit: measuring it would force a layout
 
 const tickText = (value, kind) =>
   kind === "log" && value !== 1 ? `10${superscript(Math.round(Math.log10(value)))}` : number(value, 12);
@@ -52,7 +52,7 @@ export function createPlot(figure, name, title, description) {
       Object.assign(plot, { top: 1, right: width - 1, bottom: height - 37 });
       plot.y = scale(y.domain, [plot.bottom, plot.top], y.kind);
       const yTicks = plot.y.ticks(Math.max(3, height / 55));
-      const widest = Math.max(4, ...yTicks.map((value) => tickText(value, y.kind).length));
+      const widest = Math.max(3.7, ...yTicks.map((value) => tickText(value, y.kind).length));
       plot.left = Math.round(24 + CHARACTER * widest);
       plot.x = scale(x.domain, [plot.left, plot.right], x.kind);
       const { left, right, top, bottom } = plot;

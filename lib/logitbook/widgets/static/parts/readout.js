@@ -32,12 +32,11 @@ export function createReadout(sentences, names) {
     if (news) say(veiled ? "veiled" : run.outcome, last);
     shown = { run, step, veiled };
     const entry = (name, value) => [html("span", {}, `${name} `, html("b", {}, value)), " "];
-    redraw(
-      numbers,
-      ...entry("Step", veiled ? `${step}` : `${step} of ${last}`),
-      ...entry("loss L =", number(run.loss[step], 6)),
-      ...run.w[step].flatMap((value, i) => entry(`${names[i]} =`, number(value))),
-    );
+    const weights = run.w[step].map((value, i) => entry(`${names[i]} =`, number(value)));
+    // In threes, which a line does not break: each three make one score.
+    const threes = weights.flatMap((_, i) => (i % 3 ? [] : [weights.slice(i, i + 3).flat()]));
+    const progress = [...entry("Step", veiled ? `${step}` : `${step} of ${last}`), ...entry("loss L =", number(run.loss[step], 6))];
+    redraw(numbers, ...[progress, ...threes].map((group) => html("div", {}, ...group)));
   }
 
   return { element, update, dispose };

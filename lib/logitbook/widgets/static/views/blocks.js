@@ -2,6 +2,7 @@
 
 import { html, redraw, set, svg } from "../parts/dom.js";
 import { number } from "../parts/format.js";
+import { createFormula, math } from "../parts/formula.js";
 import { CLASS_SHAPES } from "../parts/marks.js";
 import { eigh } from "../solver/algebra.js";
 
@@ -58,6 +59,7 @@ export default function blocks(figure) {
   const legend = html("span", { class: "lb-legend" }, key("lb-plus", "positive"), key("lb-minus", "negative"));
   const picture = svg("svg", { class: "lb-plot", role: "img", viewBox: `0 0 ${LEFT + 4 * PITCH - 8} ${FLOOR + 3}` });
   figure.panel("blocks", html("span", {}, html("b", {}, "The Hessian"), legend)).append(picture);
+  const formula = createFormula(picture.closest(".lb-panel"));
 
   const pin = html("input", { type: "checkbox" });
   const shift = html("input", { type: "range", min: -10, max: 10 });
@@ -96,6 +98,10 @@ export default function blocks(figure) {
       const values = eigh(scaled.slice(first).map((row) => row.slice(first))).values.sort((a, b) => b - a);
       const nulls = values.filter((value) => value < ZERO).length;
       const count = `${nulls || "no"} null direction${nulls === 1 ? "" : "s"}`;
+      const corners = free.map((e) => H[first][3 * e]);
+      const signed = corners.map((value, k) => (k ? ` ${value > 0 ? "+" : "−"} ${number(Math.abs(value), 3)}` : number(value, 3)));
+      const total = Math.abs(sum(scaled, free[0], free, 0, 0)) < ZERO ? 0 : sum(H, free[0], free, 0, 0);
+      formula.show("Top left corners, first row:", math`${signed.join("")} = ${total}`);
       const middle = (k) => k * PITCH + 1.5 * CELL - 0.5;
 
       set(picture, { "aria-label": `The Hessian at step ${step}, in blocks. It has ${count}.` });

@@ -10,6 +10,8 @@ import { discs, terms, total } from "../parts/terms.js";
 
 export const needs = ["data"];
 
+const BATCH = 20;
+
 const margin = ({ y, z }) => (2 * y - 1) * z;
 const cost = ({ loss }) => loss;
 
@@ -64,8 +66,14 @@ export default function costs(figure) {
     const pixels = inView.map((term) => plot.pixel([margin(term), term.loss]));
     const floor = plot.y(0).toFixed(2);
     set(stems, { d: pixels.map((pixel) => `M${place(pixel)}V${floor}`).join("") });
-    const own = (y) => pixels.filter((_, k) => inView[k].y === y);
-    repeat(marks, "path", [0, 1].map((y) => ({ d: scatter(own(y), y, all.length > 30 ? 1 : 1.6), class: `lb-class${y}` })));
+    // The classes take turns, or the one drawn last would hide the other all along the curve.
+    const layers = Array.from({ length: Math.ceil(inView.length / BATCH) }, (_, batch) =>
+      [0, 1].map((y) => {
+        const own = pixels.filter((_, k) => Math.floor(k / BATCH) === batch && inView[k].y === y);
+        return { d: scatter(own, y, all.length > 30 ? 1 : 1.6), class: `lb-class${y}` };
+      }),
+    );
+    repeat(marks, "path", layers.flat());
     const beyond = all.filter((term) => margin(term) > 1.6 * worst).length;
     redraw(
       notes,

@@ -103,7 +103,7 @@ export default function curvature(figure) {
     const [low, high] = now?.curvatures.map((value) => html("b", {}, number(value, 3))) ?? [];
     redraw(
       curvatures,
-      ...(now ? ["Curvature ", low, " lengthways, ", high, " across"] : ["No ellipse: some direction is flat"]),
+      ...(now ? ["Curvature ", low, " along, ", high, " across"] : ["No ellipse: some direction is flat"]),
     );
   }
 

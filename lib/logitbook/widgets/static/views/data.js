@@ -114,7 +114,7 @@ export default function data(figure) {
         marks.push(svg("path", line(ends, p === 0.5 ? boundary : { class: "lb-band" })), ...caption(room, ends, `p = ${p}`));
       }
       if (points.y.length && w.every((value) => value === 0)) {
-        const note = `w = 0, so p = ${+probability(0).toFixed(2)} everywhere`;
+        const note = `${plot.right > 340 ? "w = 0, so " : ""}p = ${+probability(0).toFixed(2)} everywhere`;
         marks.push(...labelAt(room.corner(note), note));
       }
       redraw(lines, ...marks);

@@ -35,7 +35,7 @@ function pairedPlot(figure, name, heading, description) {
   let [series, note] = [[], ""];
   return {
     place(yours, right, axis, remark = "") {
-      const span = Math.max(yours.length - 1, right.length - 1, 1);
+      const span = Math.max(yours.length - 1, right.length - 1, 5);
       plot.setAxes({ domain: [-0.05 * span, 1.05 * span], label: "Newton step", kind: "integer" }, axis);
       const pixels = (values) => values.map((value, k) => plot.pixel([k, value]));
       series = [[pixels(right), RIGHT, DIAMOND], [pixels(yours), YOURS, DISC]];
@@ -67,8 +67,8 @@ function comparison(symbol, arrange, yours, right, wrong) {
     if (Array.isArray(value)) return value.map((entry, i) => marked(entry, bad[i]));
     return bad ? html("span", { class: "lb-wrong" }, number(value, 3)) : value;
   };
-  if (!wrong.flat().some(Boolean)) return math`your ${symbol} = ${arrange(yours)} is right`;
   const side = (...content) => html("span", { class: "lb-side" }, ...content);
+  if (!wrong.flat().some(Boolean)) return html("span", {}, side(math`your ${symbol} = ${arrange(yours)}`), " ", side("is right"));
   return html(
     "span",
     {},
@@ -94,19 +94,21 @@ export default function derivatives(figure) {
   let shown = null;
 
   return {
-    refit({ run }) {
+    refit({ run, veiled, reached }) {
       const { own } = run;
-      const all = [...run.loss, ...own.right.loss];
+      // The axes too could give the ending away, so they fit only the step under way and those before.
+      const seen = (values) => (veiled ? values.slice(0, reached + 2) : values);
+      const all = [...seen(run.loss), ...seen(own.right.loss)];
       const [low, high] = [Math.min(...all), Math.min(Math.max(...all), CEILING * run.loss[0])];
       const log = high > 30 * low && low > 0;
       const domain = log ? [low / 2, 3 * high] : [0, 1.2 * high || 1];
       const placed = (values) => values.map((L) => Math.min(L, 1e6 * domain[1]));
-      losses.place(placed(run.loss), placed(own.right.loss), { domain, label: "L", kind: log ? "log" : "linear" });
+      losses.place(placed(seen(run.loss)), placed(seen(own.right.loss)), { domain, label: "L", kind: log ? "log" : "linear" });
       digits.place(
-        own.error.map(correctDigits),
-        own.right.error.map(correctDigits),
+        seen(own.error).map(correctDigits),
+        seen(own.right.error).map(correctDigits),
         { domain: [-1, MOST_DIGITS + 1], label: "digits", kind: "integer" },
-        run.minimum ? "" : "no one minimum to measure from",
+        run.minimum ? "" : "no single minimum to measure from",
       );
       shown = null;
     },

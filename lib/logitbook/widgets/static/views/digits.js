@@ -50,7 +50,7 @@ export default function digits(figure) {
       };
       redraw(rows, ...run.w.slice(first, step + 1).map(row));
       if (veiled) return formula.show(math`e = ‖*w* − *w*^∗‖`);
-      if (!errors) return formula.show("With no one minimum, there is no error to measure.");
+      if (!errors) return formula.show("With no single minimum, there is no error to measure.");
       const [before, now] = [errors[step - 1], errors[step]];
       const ratio = now / before ** 2;
       if (now < FLOOR) formula.show("What error is left is lost in rounding.");

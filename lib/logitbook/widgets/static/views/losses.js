@@ -30,7 +30,7 @@ export default function losses(figure) {
       redraw(
         rings,
         ...bent.map((x) => svg("circle", { r: 10, transform: `translate(${plot.pixel(x)})` })),
-        ...(bent.length ? [label(plot.left + 8, plot.bottom - 8, "ringed: f″ < 0")] : []),
+        ...(bent.length ? [label(plot.left + 8, plot.bottom - 8, "large ring: f ″ < 0")] : []),
       );
     },
   };

@@ -121,7 +121,7 @@ export default function model(figure) {
     while (k > 0 && !drawable(k)) k--;
     const shape = drawable(k);
     const settled = run.stop === "small_decrement" && points.y.length && !visible(wanted);
-    const reason = settled ? "the fall is too small to draw" : "the model has no one lowest point in reach";
+    const reason = settled ? "the fall is too small to draw" : "the model has no single lowest point in reach";
     if (!shape) {
       drawNothing(`At step ${wanted} ${reason}.`);
       return { wanted, veiled };

@@ -70,7 +70,7 @@ export default function prediction(figure) {
         layer,
         svg("path", { d: `M${start}L${end}`, class: "lb-band" }),
         ...marks,
-        label(-38, -9, "real = predicted", { transform: `translate(${end})rotate(${angle})`, "text-anchor": "end" }),
+        label(-Math.max(38, 22 / Math.tan((-angle * Math.PI) / 180)), -9, "real = predicted", { transform: `translate(${end})rotate(${angle})`, "text-anchor": "end" }),
       );
       const [error, size] = [norm(real.map((value, n) => value - predicted[n])), norm(predicted)];
       const share = html("b", { "data-error": "" }, number(error / size, 2));

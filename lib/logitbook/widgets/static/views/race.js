@@ -105,6 +105,7 @@ export default function race(figure) {
       return html("b", {}, k < 0 ? otherwise : counted(k));
     };
     result.show(
+      "To reach the finish line:",
       math`Newton: ${time(newton, "does not finish")}`,
       math`Gradient descent: ${time(descent, done ? `over ${counted(PATIENCE)}` : "running…")}`,
     );
@@ -134,7 +135,7 @@ export default function race(figure) {
     frame([-1, -1], [1, 1]);
     for (const layer of [course, tally]) layer.replaceChildren();
     shape.show();
-    result.show("With no one minimum, there is no finish to race to.");
+    result.show("With no single minimum, there is no finish to race to.");
   }
 
   return {

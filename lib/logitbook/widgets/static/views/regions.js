@@ -1,9 +1,10 @@
 // Three classes of points, over the regions in which each class is the likeliest.
 
 import { html, icon, redraw, svg } from "../parts/dom.js";
-import { CLASS_SHAPES, label, stepColour } from "../parts/marks.js";
+import { CLASS_SHAPES, stepColour } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
 import { editablePoints } from "../parts/points.js";
+import { createRoom, labelAt } from "../parts/room.js";
 
 const CLASSES = [0, 1, 2];
 // A region is painted once for each of these leads in score, so it deepens away from its edges.
@@ -43,6 +44,12 @@ export default function regions(figure) {
     return polygon.length && polygon.flat().every(Number.isFinite) ? [`M${polygon.join("L")}Z`] : [];
   }
 
+  function note({ X }, text) {
+    const room = createRoom(plot);
+    for (const x of X) room.avoid(plot.pixel(x), 6);
+    return labelAt(room.corner(text), text);
+  }
+
   return {
     refit({ source }) {
       plot.points.refit();
@@ -66,8 +73,7 @@ export default function regions(figure) {
       const look = { class: "lb-boundary", fill: "none", style: `color:${stepColour(position, last)}` };
       const edges = CLASSES.flatMap((c) => outline(w, c, 0).map((d) => svg("path", { d, ...look, "data-region": c })));
       const tied = points.y.length && w.every((value, i) => value === w[i % 3]);
-      const note = label(plot.left + 8, plot.top + 17, "Equal scores, so every p is ⅓");
-      redraw(lines, ...edges, ...(tied ? [note] : []));
+      redraw(lines, ...edges, ...(tied ? note(points, "Every p is ⅓") : []));
     },
   };
 }

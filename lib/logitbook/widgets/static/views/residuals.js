@@ -6,7 +6,7 @@ import { number, place } from "../parts/format.js";
 import { column, createFormula, keyed, math } from "../parts/formula.js";
 import { CLASS_SHAPES, label } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
-import { extent, padded } from "../parts/scales.js";
+import { extent, padded, spaced } from "../parts/scales.js";
 import { terms, total } from "../parts/terms.js";
 
 export const needs = ["data"];
@@ -92,7 +92,7 @@ export default function residuals(figure) {
   /** Each number goes to the first place beside its arrow that is clear of the arrows and labels. */
   function numerals(segments, names) {
     const along = ([from, to], t) => from.map((value, i) => value + t * (to[i] - value));
-    const taken = segments.flatMap((ends) => Array.from({ length: 21 }, (_, k) => [...along(ends, k / 20), 9.5]));
+    const taken = segments.flatMap((ends, owner) => spaced([0, 1], 21).map((t) => [...along(ends, t), 9.5, owner]));
     return names.flatMap((name, k) => {
       const [[x, y], [u, v]] = segments[k];
       const length = Math.hypot(u - x, v - y);
@@ -100,7 +100,10 @@ export default function residuals(figure) {
       const places = [0.5, 0.3, 0.7, 0.15, 0.85].flatMap((t) =>
         [11, -11].map((side) => along(segments[k], t).map((value, i) => value + (side * [v - y, x - u][i]) / length)),
       );
-      const spot = places.find(([a, b]) => taken.every(([c, d, gap]) => Math.hypot(a - c, b - d) > gap));
+      const clear = ([a, b], extra) =>
+        taken.every(([c, d, gap, owner]) => Math.hypot(a - c, b - d) > gap + (owner === k ? 0 : extra));
+      // If it can, it stands plainly nearer to its own arrow than to any other.
+      const spot = places.find((each) => clear(each, 8)) ?? places.find((each) => clear(each, 0));
       if (!spot) return [];
       taken.push([...spot, 13]);
       return [label(spot[0], spot[1] + 4, name, { "text-anchor": "middle", "font-weight": name === "g" ? 700 : 400 })];
@@ -130,6 +133,7 @@ export default function residuals(figure) {
       arrows([[origin, pixel(g)]], "lb-gap", 13),
       svg("circle", { cx: origin[0], cy: origin[1], r: 4, class: "lb-origin" }),
       ...numerals([[origin, pixel(g)], ...(few ? segments : [])], ["g", ...(few ? links.map(({ x, n }) => (x ? String(n + 1) : "λ")) : [])]),
+      state.position > 0 ? label(plot.left + 6, plot.bottom - 7, "dotted: step 0", { class: "lb-label lb-aside" }) : "",
       label(plot.right - 6, plot.bottom - 7, `gap ‖g‖ = ${number(Math.hypot(...g), 3)}`, { "text-anchor": "end" }),
     );
   }

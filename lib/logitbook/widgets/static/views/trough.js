@@ -99,8 +99,9 @@ export default function trough(figure) {
 
   function drawStalks(X, gaps) {
     const ends = data.clip(...source.frame[0].map((x1) => data.pixel([x1, -(v[0] + x1) / v[2]])));
+    const name = ends ? [label(Math.min(ends[0][0] + 26, data.right - 55), Math.max(data.top + 13, ends[0][1] - 6), "xᵀv = 0")] : [];
     const legs = X.map((x, n) => `M${place(data.pixel(x))}L${place(data.pixel(moved(x, -gaps[n], across)))}`);
-    redraw(stalks, svg("path", { d: legs.join("") + (ends ? `M${ends.join("L")}` : "") }));
+    redraw(stalks, svg("path", { d: legs.join("") + (ends ? `M${ends.join("L")}` : "") }), ...name);
   }
 
   return {
