@@ -134,6 +134,8 @@ def test_the_views_draw_pythons_regions_and_hessian(show, step):
     H = np.block([[drawn(f"{c}{e}") for e in range(3)] for c in range(3)])
     np.testing.assert_allclose(H, iterate.hessian)
     assert page.locator("[data-block^='sum'] text").all_text_contents() == ["0"] * 3
+    own, one, two = np.abs(iterate.hessian[0, ::3])
+    expect(page.locator(".lb-formula")).to_contain_text(f"{own:.3g} − {one:.3g} − {two:.3g} = 0")
     assert page.locator("[data-block='01'] .lb-minus").count() == 9
     assert [page.locator(mark).count() for mark in (".lb-curved", ".lb-null")] == [6, 3]
 

@@ -22,25 +22,31 @@ function unitless(H) {
 const text = (x, y, content, attributes = {}) => svg("text", { x, y, "text-anchor": "middle", ...attributes }, content);
 const shape = (c, x, y) => svg("path", { d: CLASS_SHAPES[c], class: `lb-class${c}`, transform: `translate(${x} ${y})` });
 
-/** One block. `entry(i, j)` gives an entry both without units and as it stands in H. */
-function block(name, row, column, entry) {
+/** One block. In `show(entry)`, `entry(i, j)` gives an entry both without units and as it stands in H. */
+function createBlock(name, row, column) {
   const cells = THREE.flatMap((i) =>
-    THREE.map((j) => {
-      const [share, value] = entry(i, j);
-      const box = { x: j * CELL, y: i * CELL, width: CELL - 1, height: CELL - 1 };
-      const opacity = Math.abs(share) < ZERO ? 0 : Math.max(0.01, Math.min(1, Math.sqrt(Math.abs(share))).toFixed(2));
-      const look = { class: share < 0 ? "lb-minus" : "lb-plus", "fill-opacity": opacity };
-      return svg("rect", { ...box, ...look, "data-value": value }, svg("title", {}, number(opacity && value)));
-    }),
+    THREE.map((j) => ({ i, j, rect: svg("rect", { x: j * CELL, y: i * CELL, width: CELL - 1, height: CELL - 1 }, svg("title")) })),
   );
-  const zero = cells.every((cell) => cell.getAttribute("fill-opacity") === "0");
-  return svg(
+  const zero = svg("g");
+  const element = svg(
     "g",
     { "data-block": name, transform: `translate(${LEFT + column * PITCH} ${TOP + row * PITCH})` },
-    ...cells,
+    ...cells.map(({ rect }) => rect),
     svg("path", { class: "lb-frame", d: `M-1-1h${3 * CELL + 1}v${3 * CELL + 1}H-1Z` }),
-    ...(zero ? [text(1.5 * CELL - 0.5, 1.5 * CELL + 4, "0")] : []),
+    zero,
   );
+  function show(entry, editing) {
+    const opacities = cells.map(({ i, j, rect }) => {
+      const [share, value] = entry(i, j);
+      const opacity = Math.abs(share) < ZERO ? 0 : Math.max(0.01, Math.min(1, Math.sqrt(Math.abs(share))).toFixed(2));
+      set(rect, { class: opacity && share < 0 ? "lb-minus" : "lb-plus", "fill-opacity": opacity });
+      // No one can point at a cell during a drag, and its 108 numbers would cost a third of the frame.
+      if (!editing) set(rect, { "data-value": value }).firstChild.textContent = number(opacity && value);
+      return opacity;
+    });
+    redraw(zero, ...(opacities.some(Boolean) ? [] : [text(1.5 * CELL - 0.5, 1.5 * CELL + 4, "0")]));
+  }
+  return { element, show };
 }
 
 /** One bar for each eigenvalue, largest first, and a ring in place of each that is zero. */
@@ -59,6 +65,8 @@ export default function blocks(figure) {
   const legend = html("span", { class: "lb-legend" }, key("lb-plus", "positive"), key("lb-minus", "negative"));
   const picture = svg("svg", { class: "lb-plot", role: "img", viewBox: `0 0 ${LEFT + 4 * PITCH - 8} ${FLOOR + 3}` });
   figure.panel("blocks", html("span", {}, html("b", {}, "The Hessian"), legend)).append(picture);
+  const [grid, marks] = [svg("g"), svg("g")].map((layer) => picture.appendChild(layer));
+  const rows = THREE.map((c) => [...THREE.map((e) => createBlock(`${c}${e}`, c, e)), createBlock(`sum${c}`, c, 3)]);
   const formula = createFormula(picture.closest(".lb-panel"));
 
   const pin = html("input", { type: "checkbox" });
@@ -86,7 +94,7 @@ export default function blocks(figure) {
       shown = null;
     },
 
-    draw({ run, step, settings }) {
+    draw({ run, step, settings, editing }) {
       const H = run.hessian[step];
       if (H === shown) return;
       shown = H;
@@ -105,17 +113,20 @@ export default function blocks(figure) {
       const middle = (k) => k * PITCH + 1.5 * CELL - 0.5;
 
       set(picture, { "aria-label": `The Hessian at step ${step}, in blocks. It has ${count}.` });
+      const wanted = free.flatMap((c) =>
+        [...free, 3].map((e) => {
+          rows[c][e].show(entries(c, e < 3 ? [e] : free), editing);
+          return rows[c][e].element;
+        }),
+      );
+      if (grid.childElementCount !== wanted.length) grid.replaceChildren(...wanted);
       redraw(
-        picture,
+        marks,
         text(LEFT + middle(3), 13, "sum"),
         ...free.flatMap((c) => [
           shape(c, LEFT + middle(c), 10),
           shape(c, 7, TOP + middle(c)),
-          ...free.flatMap((e) => [
-            block(`${c}${e}`, c, e, entries(c, [e])),
-            text(LEFT + (e + 1) * PITCH - 6.5, TOP + middle(c) + 4, e < 2 ? "+" : "="),
-          ]),
-          block(`sum${c}`, c, 3, entries(c, free)),
+          ...free.map((e) => text(LEFT + (e + 1) * PITCH - 6.5, TOP + middle(c) + 4, e < 2 ? "+" : "=")),
         ]),
         text(LEFT, FLOOR - BAR - 19, "Eigenvalues, on a logarithmic scale", { "text-anchor": "start", class: "lb-tick" }),
         text(LEFT + 4 * PITCH - 12, FLOOR - BAR - 4, count, { "text-anchor": "end", class: "lb-count" }),
