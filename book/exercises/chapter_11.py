@@ -239,8 +239,8 @@ def squared_error_strongest_pull(draw: Draw) -> Exercise:
             that is a little way past the boundary.
 
             In the figure, $w_0$ starts at $0.17$, falls to about $0.02$ near $x_1 = 0.6$, and
-            comes back. The ring that marks $f'' < 0$ leaves the point at about the same place.
-            Squared error listens most to the near misses.
+            comes back. The large red ring that marks $f'' < 0$ leaves the point at about the
+            same place. Squared error listens most to the near misses.
         """,
     )
 
