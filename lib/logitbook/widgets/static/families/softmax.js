@@ -44,16 +44,20 @@ function objective({ X, y }, { ridge, options }) {
       }
       for (let k = 0; k < PAIRS.length; k++) {
         const both = p[PAIRS[k][0]] * p[PAIRS[k][1]];
-        for (let i = 0; i < D; i++) for (let j = 0; j < D; j++) blocks[k][i * D + j] += both * (x[i] * x[j]);
+        for (let i = 0; i < D; i++) for (let j = 0; j <= i; j++) blocks[k][i * D + j] += both * (x[i] * x[j]);
       }
     }
-    PAIRS.forEach(([c, e], k) =>
-      blocks[k].forEach((value, at) => {
-        for (const a of [c, e]) {
-          for (const b of [c, e]) H[a * D + Math.floor(at / D)][b * D + (at % D)] += a === b ? value : -value;
+    PAIRS.forEach(([c, e], k) => {
+      for (let i = 0; i < D; i++) {
+        for (let j = 0; j < D; j++) {
+          const value = blocks[k][Math.max(i, j) * D + Math.min(i, j)];
+          H[c * D + i][c * D + j] += value;
+          H[e * D + i][e * D + j] += value;
+          H[c * D + i][e * D + j] -= value;
+          H[e * D + i][c * D + j] -= value;
         }
-      }),
-    );
+      }
+    });
     const kept = (row) => row.map((value, j) => (free(j) ? value : 0));
     return [L, kept(g), H.map((row, i) => (free(i) ? kept(row) : zeros(K * D)))];
   };

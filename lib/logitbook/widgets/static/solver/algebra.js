@@ -25,7 +25,7 @@ function rotation(a, b, c) {
   return [1 / Math.hypot(1, t), t / Math.hypot(1, t)];
 }
 
-function rotate(u, v, [cos, sin]) {
+function rotate(u, v, cos, sin) {
   for (let i = 0; i < u.length; i++) {
     const before = u[i];
     u[i] = cos * before - sin * v[i];
@@ -47,13 +47,31 @@ export function eigh(matrix) {
   sweep(A.length, (p, q) => {
     if (!(Math.abs(A[p][q]) > 1e-17 * Math.sqrt(Math.abs(A[p][p] * A[q][q])))) return false;
     const [cos, sin] = rotation(A[p][p], A[p][q], A[q][q]);
-    rotate(A[p], A[q], [cos, sin]);
-    for (const row of A) [row[p], row[q]] = [cos * row[p] - sin * row[q], sin * row[p] + cos * row[q]];
+    rotate(A[p], A[q], cos, sin);
+    for (const row of A) {
+      const before = row[p];
+      row[p] = cos * before - sin * row[q];
+      row[q] = sin * before + cos * row[q];
+    }
     A[p][q] = A[q][p] = 0;
-    rotate(vectors[p], vectors[q], [cos, sin]);
+    rotate(vectors[p], vectors[q], cos, sin);
     return true;
   });
   return { values: A.map((row, i) => row[i]), vectors };
+}
+
+/** The R of A = QR, by modified Gram–Schmidt. It has A's singular values, in only `size` rows. */
+export function triangle(rows, size) {
+  const columns = zeros(size).map((_, j) => rows.map((row) => row[j]));
+  return columns.map((pivot, i) => {
+    const length = Math.sqrt(dot(pivot, pivot));
+    return columns.map((column, j) => {
+      if (j <= i || !length) return j === i ? length : 0;
+      const along = dot(pivot, column) / length;
+      for (let n = 0; n < column.length; n++) column[n] -= (along / length) * pivot[n];
+      return along;
+    });
+  });
 }
 
 /**
@@ -67,8 +85,8 @@ export function svd(rows, size) {
     const [a, b, c] = [dot(columns[p], columns[p]), dot(columns[p], columns[q]), dot(columns[q], columns[q])];
     if (!(Math.abs(b) > 1e-15 * Math.sqrt(a * c)) || Math.min(a, c) < 1e-40 * Math.max(a, c)) return false;
     const turn = rotation(a, b, c);
-    rotate(columns[p], columns[q], turn);
-    rotate(vectors[p], vectors[q], turn);
+    rotate(columns[p], columns[q], ...turn);
+    rotate(vectors[p], vectors[q], ...turn);
     return true;
   });
   return columns.map((image, j) => ({ s: Math.sqrt(dot(image, image)), v: vectors[j], image }));

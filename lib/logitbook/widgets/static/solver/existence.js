@@ -1,6 +1,6 @@
 // The twin of solver/existence.py and separation.py, which give the proofs. Row n of A is (2yₙ − 1)xₙ.
 
-import { combination, dot, norm, svd, zeros } from "./algebra.js";
+import { combination, dot, norm, svd, triangle, zeros } from "./algebra.js";
 import { curvatures } from "./step.js";
 
 const NEGLIGIBLE = 1e-13;
@@ -14,7 +14,7 @@ const columnSizes = (A, otherwise) =>
 /** Orthonormal vectors spanning the null space of A, once its columns are scaled. */
 export function nullSpace(A, D) {
   const scale = columnSizes(A, zeros(D).fill(1));
-  const parts = svd(A.map((row) => divided(row, scale)), D);
+  const parts = svd(triangle(A.map((row) => divided(row, scale)), D), D);
   const largest = Math.max(...parts.map(({ s }) => s));
   return parts.filter(({ s }) => s <= NEGLIGIBLE * largest).map(({ v }) => v);
 }
