@@ -3,7 +3,7 @@
 python benchmarks/widget.py
 
 Prints Markdown. Both sides are timed by their main thread's processor time, which a busy machine
-changes least.
+changes least. The scenes take turns, and the mean is the median round's.
 """
 
 import io
@@ -25,7 +25,7 @@ from logitbook.widgets.logistic import Logistic
 from logitbook.widgets.run import solve
 
 DATA = blobs(200)
-MOVES = 120
+MOVES, ROUNDS = 120, 3
 VIEWS = {
     "Shared panels": ["data", "weights", "loss"],
     "1": ["costs"],
@@ -90,8 +90,9 @@ def live(browser: Browser, widget: NewtonWidget) -> tuple[float, list[float]]:
         metrics = session.send("Performance.getMetrics")["metrics"]
         return next(1000 * float(m["value"]) for m in metrics if m["name"] == "TaskDuration")
 
-    page.wait_for_timeout(1500)  # for the fine contours too
+    page.wait_for_timeout(1000)  # for the fine contours too
     page.locator("[data-point='0']").hover(force=True)
+    page.wait_for_timeout(500)  # as a hand takes to find its point
     page.mouse.down()
     before = spent()
     moves = page.evaluate(Path(__file__).with_suffix(".js").read_text(encoding="utf-8"), MOVES)
@@ -101,16 +102,22 @@ def live(browser: Browser, widget: NewtonWidget) -> tuple[float, list[float]]:
 
 
 def main() -> None:
-    baseline = plain()
+    widgets, baselines = scenes(), []
+    rounds: dict[str, list[tuple[float, list[float]]]] = {name: [] for name in widgets}
+    with chromium() as browser:
+        for _ in range(ROUNDS):
+            baselines.append(plain())
+            for name, widget in widgets.items():
+                rounds[name].append(live(browser, widget))
+
+    baseline = np.median(baselines)
     print(f"ipywidgets and matplotlib, on the shared panels: {baseline:.0f} ms\n")
     print("| Views of chapter | Mean, ms | By the clock: median | 95% | matplotlib ÷ mean |")
     print("|---|--:|--:|--:|--:|")
-    widgets = scenes()
-    with chromium() as browser:
-        for name, widget in widgets.items():
-            mean, moves = live(browser, widget)
-            median, slow = np.quantile(moves, [0.5, 0.95])
-            print(f"| {name} | {mean:.1f} | {median:.1f} | {slow:.1f} | {baseline / mean:.0f} |")
+    for name, results in rounds.items():
+        means, moves = zip(*results, strict=True)
+        mean, (median, slow) = np.median(means), np.quantile(moves, [0.5, 0.95])
+        print(f"| {name} | {mean:.1f} | {median:.1f} | {slow:.1f} | {baseline / mean:.0f} |")
 
 
 if __name__ == "__main__":

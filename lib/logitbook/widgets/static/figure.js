@@ -132,6 +132,7 @@ export default function mount({ el, model, css, family, views }) {
   laidOut = layout();
   paint();
   link?.follow();
+  root.addEventListener("pointerenter", () => figure.background("rehearsal", store.rehearse()), { once: true });
 
   return () => {
     onScreen.disconnect();

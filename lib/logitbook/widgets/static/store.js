@@ -3,6 +3,7 @@
 import { solve } from "./solver/run.js";
 
 const SETTINGS = ["start", "line_search", "ridge", "options"];
+const [REHEARSALS, REHEARSAL_MS] = [20, 200];
 
 /** `notify(stale)` is called after every change; `stale` is false if only the step moved. */
 export function createStore(model, family, notify) {
@@ -136,6 +137,15 @@ export function createStore(model, family, notify) {
     setEditing(editing) {
       state.editing = editing;
       notify(!editing);
+    },
+    /** A browser runs new code slowly. A few refits that no one sees spare the first drag that. */
+    *rehearse() {
+      for (let [k, spent] = [0, 0]; model.standalone && !state.editing && k < REHEARSALS && spent < REHEARSAL_MS; k++) {
+        const start = performance.now();
+        solve(family, state.points, state.settings);
+        spent += performance.now() - start;
+        yield;
+      }
     },
     dispose() {
       for (const [event, listener] of listeners) model.off(event, listener);
