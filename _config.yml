@@ -34,7 +34,7 @@ sphinx:
     myst_update_mathjax: false # book/_static/math.js configures MathJax
     html_static_path: [book/_static]
     html_css_files: [fonts.css, book.css, admonitions.css, cells.css, lookup.css]
-    html_js_files: [math.js, scrolling.js]
+    html_js_files: [math.js, place.js, scrolling.js]
     html_favicon: book/_static/favicon.svg
     html_copy_source: false
     html_use_index: false

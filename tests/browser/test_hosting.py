@@ -58,4 +58,4 @@ def test_it_carries_only_what_the_pages_use(site):
     unused = r"\.(map|ttf|po|mo|html)$|thebe|togglebutton|design|logo_|Fraktur"
     assert [name for name in names if re.search(unused, name)] == []
     assert "_static/fonts/LICENCE.txt" in names
-    assert sum(file.stat().st_size for file in files) < 5e6
+    assert sum(file.stat().st_size for file in files) < 3e6

@@ -15,15 +15,13 @@ from numpy.typing import NDArray
 from logitbook.data import Dataset
 
 
-def _palettes() -> list[Mapping[str, str]]:
+def _light_palette() -> Mapping[str, str]:
     css = (files(__package__) / "static" / "palette.css").read_text(encoding="utf-8")
-    return [
-        MappingProxyType(dict(re.findall(r"--lb-(\w+): (#\w+);", rule)))
-        for rule in re.findall(r"\{(.*?)\}", css, flags=re.DOTALL)
-    ]
+    first_rule = css.partition("}")[0]
+    return MappingProxyType(dict(re.findall(r"--lb-(\w+): (#\w+);", first_rule)))
 
 
-COLOURS, DARK_COLOURS = _palettes()
+COLOURS = _light_palette()
 MARKERS = ("o", "^", "s")
 
 

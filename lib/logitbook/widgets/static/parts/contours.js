@@ -26,7 +26,7 @@ export function refined(rows, factor) {
  * The outline of the region where `rows[j][i] < level`, as closed loops of [x, y] in the unit
  * square. A region that reaches the edge is closed just outside it, so every loop can be filled.
  */
-export function outlines(rows, level) {
+function outlines(rows, level) {
   const n = rows.length;
   const at = (i, j) => (i < 0 || j < 0 || i >= n || j >= n ? Infinity : rows[j][i]);
   const key = (i, j, vertical) => 2 * ((j + 1) * (n + 2) + i + 1) + vertical;

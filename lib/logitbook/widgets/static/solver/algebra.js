@@ -10,7 +10,7 @@ export function dot(a, b) {
 
 export const norm = (a) => Math.hypot(...a);
 export const zeros = (size) => Array(size).fill(0);
-export const identity = (size) => zeros(size).map((_, i) => zeros(size).with(i, 1));
+const identity = (size) => zeros(size).map((_, i) => zeros(size).with(i, 1));
 const allFinite = (value) => (Array.isArray(value) ? value.every(allFinite) : Number.isFinite(value));
 export const finite = (...values) => values.every(allFinite);
 
