@@ -150,7 +150,9 @@ def test_what_is_folded_is_opened_left_out_or_moved_to_the_back(texts):
 
 def test_a_widget_is_drawn_at_its_last_step_without_controls(texts):
     assert re.search(r"Step([1-9])of\1", "".join(texts))
-    assert not any(pages_with(texts, words) for words in ["Play", "Reset", "Copy link"])
+    assert not any(pages_with(texts, words) for words in ["Reset", "Copy link"])
+    # Only the note on reading on paper speaks of the button.
+    assert re.findall(r"(.{5})Play", "".join(texts)) == ["press"]
 
 
 @pytest.mark.parametrize("words", ["formulaend", COLUMNS[-1], "codeend"])

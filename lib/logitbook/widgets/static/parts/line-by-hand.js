@@ -90,7 +90,8 @@ export function lineByHand(figure, plot) {
 
   const steepness = (power) => 10 ** power / diagonal();
   const [min, max] = RISE.map(Math.log10);
-  const slider = createSlider({ label: "Steepness", min, max, step: 0.01 }, (power) => chooseLine(steepness(power)));
+  const format = (power) => number(steepness(power), 3);
+  const slider = createSlider({ label: "Steepness", min, max, step: 0.01, format }, (power) => chooseLine(steepness(power)));
   const swap = button({}, () => {
     ends.reverse();
     chooseLine();
