@@ -40,8 +40,15 @@ def test_exactly_the_results_on_the_sheet_are_proved(scratch_book):
     assert "1 identities" in repr(reference_sheet(["Wrong"], book.chapters))
     with pytest.raises(StepError, match=r"1\.2"):
         reference_sheet([], book.chapters)
-    with pytest.raises(BookError, match="“Renamed”"):
-        reference_sheet(["Renamed"], book.chapters)
+
+
+def test_a_renamed_result_fails_the_build_but_not_a_saved_notebook(scratch_book, tmp_path):
+    stale = SHEET.replace("LOG", repr(str(tmp_path / "log"))).replace("(chap", "(['Old'], chap")
+    book = scratch_book({"index": stale, "01-one": chapter(NAMED)})
+    with pytest.warns(UserWarning, match="“Old”"):
+        assert "1 identities" in repr(reference_sheet(["Old"], book.chapters))
+    with pytest.raises(BookError, match="stderr"):
+        build(book, tmp_path / "out")
 
 
 def test_a_note_follows_the_formula_and_words_replace_it(scratch_book):
@@ -55,7 +62,7 @@ def test_a_note_follows_the_formula_and_words_replace_it(scratch_book):
     assert shown(notes=text) == shown() + r"For <i> any \(t\)."
     assert shown(in_words=text) == r"A <b> ratio (1.1)For <i> any \(t\)."
     for option in ("notes", "in_words"):
-        with pytest.raises(BookError, match="“Renamed”"):
+        with pytest.warns(UserWarning, match="“Renamed”"):
             shown(**{option: {"Renamed": "Words."}})
     with pytest.raises(StepError, match=r"1\.2"):
         reference_sheet([], chapters, in_words={"Wrong": "Words do not excuse a false step."})

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -90,7 +91,9 @@ def reference_sheet(
     notes, in_words = notes or {}, in_words or {}
     known = {result_name(s) for chapter in chapters for s in board_statements(chapter)}
     if unknown := [name for name in [*leave_out, *notes, *in_words] if name not in known]:
-        raise BookError(f"The sheet names the result “{unknown[0]}”, which no derivation has.")
+        # A warning fails the build, but lets a notebook saved from an earlier book still run.
+        message = f"The sheet names the result “{unknown[0]}”, which no derivation has."
+        warnings.warn(message, stacklevel=2)
     results = tuple(
         (chapter, tuple(derivations(chapter, lambda name: bool(name) and name not in leave_out)))
         for chapter in chapters
