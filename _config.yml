@@ -26,7 +26,7 @@ repository:
   url: ""
 
 sphinx:
-  extra_extensions: [logitbook.publishing.extension]
+  extra_extensions: [logitbook.publishing.sphinx]
   config:
     language: en
     nitpicky: true

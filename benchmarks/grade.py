@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-from logitbook.classroom.kernels import ThisInterpreter
+from logitbook.runtime.kernels import ThisInterpreter
 
 BARE_RUNS = 3
 

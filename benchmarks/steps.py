@@ -9,8 +9,8 @@ from typing import Any
 
 import sympy as sp
 
-from logitbook.calculus import derivation
-from logitbook.calculus.verdict import Verdict, verify
+from logitbook.calculus.blackboard import derivation
+from logitbook.calculus.prover.verdict import Verdict, verify
 from logitbook.publishing.sources import find_book
 from logitbook.publishing.steps import derivations
 

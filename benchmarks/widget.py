@@ -20,9 +20,9 @@ from logitbook.calculus import Loss
 from logitbook.data import Dataset, blobs
 from logitbook.publishing.browser import chromium
 from logitbook.widgets import LossWidget, NewtonWidget, SoftmaxWidget
+from logitbook.widgets.core.run import solve
 from logitbook.widgets.family import Settings
 from logitbook.widgets.logistic import Logistic
-from logitbook.widgets.run import solve
 
 DATA = blobs(200)
 MOVES, ROUNDS = 120, 3

@@ -51,11 +51,11 @@ def site(tmp_path_factory):
 @pytest.fixture(scope="session")
 def notebooks(tmp_path_factory):
     """The folder of the whole book's exported notebooks."""
-    from logitbook.publishing.notebooks import export
+    from logitbook.publishing.notebooks import export_notebooks
     from logitbook.publishing.sources import find_book
 
     out = tmp_path_factory.mktemp("notebooks")
-    export(find_book(), out)
+    export_notebooks(find_book(), out)
     return out
 
 

@@ -1,76 +1,66 @@
-"""Imports point one way, and `fit` stays light."""
+"""What each entry point loads. `.importlinter` holds the order of the packages."""
 
 import ast
 import subprocess
 import sys
-from importlib.util import resolve_name
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 LIB = Path(__file__).parents[1] / "lib"
-# A part may import itself and the parts of a lower layer.
-LAYERS = {
-    "solver": 0,
-    "calculus": 0,
-    "data": 0,
-    "widgets": 1,
-    "classroom": 2,
-    "publishing": 3,
-    "commands": 3,
-    "cli": 4,
-}
-PARTS = sorted(path.stem for path in (LIB / "logitbook").glob("[a-z]*") if path.stem != "py")
+PACKAGES = sorted(".".join(f.parent.relative_to(LIB).parts) for f in LIB.rglob("__init__.py"))
 
 
-def imported(source, package):
-    """The full name of all that the source imports, inside functions too."""
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            module = resolve_name("." * node.level + (node.module or ""), package)
-            yield from (f"{module}.{alias.name}" for alias in node.names)
-
-
-def imports_of(part):
-    files = [*LIB.glob(f"logitbook/{part}.py"), *LIB.glob(f"logitbook/{part}/**/*.py")]
-    for file in files:
-        yield from imported(file.read_text("utf-8"), ".".join(file.parent.relative_to(LIB).parts))
-
-
-def upward(part, names):
-    """Names of the top-level package count as above every part, since it gathers them all."""
-    ours = {f"{name}.".split(".")[1] for name in names if name.split(".")[0] == "logitbook"}
-    return {other for other in ours - {part} if LAYERS.get(other, len(LAYERS)) >= LAYERS[part]}
-
-
-@pytest.mark.parametrize("part", PARTS)
-def test_imports_point_down(part):
-    assert part in LAYERS
-    assert upward(part, imports_of(part)) == set()
-
-
-@pytest.mark.parametrize(
-    "source",
-    ["import logitbook.widgets.style", "from .. import data", "def f():\n from ..cli import main"],
-)
-def test_an_upward_import_is_seen(source):
-    assert upward("solver", imported(source, "logitbook.solver"))
+def loaded_by(code):
+    """The libraries that the code loads in a fresh interpreter."""
+    script = f"""
+import sys
+before = set(sys.modules)
+{code}
+print(*{{name.split(".")[0] for name in set(sys.modules) - before}})
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    return set(loaded) - sys.stdlib_module_names - {"logitbook"}
 
 
 def test_the_solver_imports_only_numpy():
-    packages = {name.split(".")[0] for name in imports_of("solver")}
+    trees = [ast.parse(file.read_bytes()) for file in LIB.glob("logitbook/solver/**/*.py")]
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
+    packages = {name.split(".")[0] for name in names}
     assert packages - sys.stdlib_module_names - {"logitbook"} == {"numpy"}
 
 
 def test_fit_loads_neither_sympy_nor_jupyter_nor_anything_but_numpy():
-    script = """
-import sys
-before = set(sys.modules)
-from logitbook import fit
-str(fit([[0], [1], [2], [3]], [0, 1, 0, 1]))
-print(*{name.split(".")[0] for name in set(sys.modules) - before})
-"""
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert set(loaded) - sys.stdlib_module_names == {"logitbook", "numpy"}
+    code = "from logitbook import fit\nstr(fit([[0], [1], [2], [3]], [0, 1, 0, 1]))"
+    assert loaded_by(code) == {"numpy"}
+
+
+def test_check_does_not_load_scipy():
+    # `judge` is what `check` runs in its second process.
+    loaded = loaded_by(
+        "from logitbook import check\nfrom logitbook.calculus.checker import judge\n"
+        "assert check('z == X @ w') and judge('g', 'X.T @ (y - p)').mistake == 'sign'"
+    )
+    assert "sympy" in loaded
+    assert not loaded & {"scipy", "pandas", "matplotlib", "jupyter_client"}
+
+
+def test_the_command_line_and_a_students_kernel_load_nothing_slow():
+    assert loaded_by("import logitbook.cli") == {"numpy"}
+    assert not loaded_by("import logitbook.classroom.probe") & {"sympy", "scipy", "pandas"}
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_a_package_has_every_name_that_its_init_promises_the_type_checker(package):
+    module = import_module(package)
+    tree = ast.parse(Path(module.__file__).read_bytes())
+    imports = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.level]
+    assert imports
+    for node in imports:
+        home = import_module(f".{node.module}", package)
+        for alias in node.names:
+            assert getattr(module, alias.name) is getattr(home, alias.name)
+    assert not hasattr(module, "no_such_name")

@@ -14,7 +14,7 @@ from playwright.sync_api import Page
 
 from logitbook.publishing.browser import audit, chromium, visit, watch
 from logitbook.publishing.exercises import with_exercises
-from logitbook.publishing.markdown import without_directives
+from logitbook.publishing.notebooks.plain_markdown import without_directives
 from logitbook.publishing.site import render
 from logitbook.publishing.sources import Book, BookError, find_book, read_page
 

@@ -239,6 +239,7 @@ def penguins_ever_steeper(draw: Draw) -> Exercise:
                     "That is the loss at a steepness of zero. A model can be worse than a coin.",
                 ),
             ],
+            shuffle=[0xA1D739EC, 0xC4F59DD7, 0x53B39821, 0xF1F92DCC],
         ),
         hints=[
             "A margin is the steepness times the penguin's signed distance from the line.",

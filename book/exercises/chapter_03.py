@@ -200,6 +200,7 @@ def largest_discs_of_a_confident_start(draw: Draw) -> Exercise:
                     "It has the largest residual. But does the Hessian know the labels?",
                 ),
             ],
+            shuffle=[0x4AC04390, 0x30610D97, 0x489FC81D, 0xFB780C83],
         ),
         hints=[
             "By (3.4), point $n$ gives $r_n x_{n1}^2$. The two factors pull in opposite ways.",

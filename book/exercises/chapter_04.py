@@ -184,6 +184,7 @@ def strips_after_a_drag(draw: Draw) -> Exercise:
                     "A probability is computed from features and weights, not from the label.",
                 ),
             ],
+            shuffle=[0x54699869, 0xCF4280DB, 0x5E4363F1, 0x30665D09],
         ),
         hints=[
             r"In (4.25), entry $n$ uses row $n$ of $\mathbf X$ and one thing more.",

@@ -223,6 +223,7 @@ def halving_the_trial_step(draw: Draw) -> Exercise:
                     "The Jacobian allows for the slope, however steep. The error is in the bend.",
                 ),
             ],
+            shuffle=[0x6B5FE4B5, 0x2210F38A, 0x84624155, 0xCD2D566A],
         ),
         hints=[
             r"Write Taylor's series for $\sigma(z + k) - \sigma(z)$. Its first term is predicted.",

@@ -187,6 +187,7 @@ def which_point_slows_the_slip(draw: Draw) -> Exercise:
                     "Such points add little to the gradient. But to the faulty matrix?",
                 ),
             ],
+            shuffle=[0x14411D58, 0xD8EB1DC6, 0xA4006121, 0x986DFD7D],
         ),
         hints=[
             "The faulty matrix gives point $n$ the factor $p_n$ in place of $p_n(1 - p_n)$.",

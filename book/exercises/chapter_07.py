@@ -296,6 +296,7 @@ def race_at_twice_the_stretch(draw: Draw) -> Exercise:
                     "The run ends when the slowest direction is done, and not the steepest.",
                 ),
             ],
+            shuffle=[0xCFBFF0D6, 0xACFEC6D3, 0xC078D1E2, 0x8BD91865],
         ),
         hints=[
             r"By (7.15), what does doubling $x_2$ do to $H_{22}$? And so to $t$?",

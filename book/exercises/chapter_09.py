@@ -256,6 +256,7 @@ def intercept_under_a_strong_ridge(draw: Draw) -> Exercise:
                     "That is a probability, and the intercept is a score.",
                 ),
             ],
+            shuffle=[0xF7140A20, 0xE4BD97EB, 0xBA08C97E, 0x32F61518],
         ),
         hints=[
             "The ridge holds $w_1$ and $w_2$ near zero. What model is left?",

@@ -142,6 +142,7 @@ def far_bird_and_standard_error(draw: Draw) -> Exercise:
                     "The birds that make the classes overlap have not moved.",
                 ),
             ],
+            shuffle=[0x80AD886B, 0xAFC38BC7, 0xE8E3FA2E, 0x608881A4],
         ),
         hints=[
             r"By (10.4), the bird adds $r_n \mathbf x_n \mathbf x_n^\top$ to the information.",

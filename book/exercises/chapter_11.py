@@ -226,6 +226,7 @@ def squared_error_strongest_pull(draw: Draw) -> Exercise:
                     "That is where p(1 − p) is greatest. The pull has another factor too.",
                 ),
             ],
+            shuffle=[0x025F53C8, 0x618EDCF8, 0x5704E1B7, 0x68B7F654],
         ),
         hints=[
             "The point enters the gradient only through its pull $f'$. Write that for $y = 0$.",

@@ -1,7 +1,7 @@
 import pytest
 
 from logitbook.calculus import Blackboard
-from logitbook.calculus.parser import formula, parse
+from logitbook.calculus.formula.parser import formula, parse
 
 
 class Desk:

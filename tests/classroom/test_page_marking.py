@@ -7,10 +7,10 @@ import re
 import numpy as np
 import pytest
 
-from logitbook.calculus.checker.dialect import NAMES
 from logitbook.calculus.checker.rewriting import DERIVATIVES, rewrites
-from logitbook.calculus.typed import mended
-from logitbook.classroom import bank, export, page
+from logitbook.calculus.formula.numpy_dialect import NUMPY_NAMES
+from logitbook.calculus.formula.spelling import mended
+from logitbook.classroom import bank, page, page_language
 from logitbook.classroom.exercise import Choice, Formula, Number, Wrong
 from logitbook.classroom.marking import marked
 
@@ -45,11 +45,11 @@ def of_kind(*kinds):
 @pytest.fixture(scope="module")
 def in_page(browser):
     tab = browser.new_page()
-    tab.add_script_tag(content=page.script(page.MARKING))
+    tab.add_script_tag(content=page.exercise_script(page.MARKING))
 
     def in_page(spec, texts):
         run = "([spec, texts]) => texts.map((text) => mark(spec, text))"
-        return tab.evaluate(run, [export.answer(spec), list(texts)])
+        return tab.evaluate(run, [spec.show("", "").key, list(texts)])
 
     yield in_page
     tab.close()
@@ -235,8 +235,8 @@ def test_every_word_has_pythons_value(in_page):
     calls |= {
         f: f"{f}(z, y)" for f in ("logaddexp", "maximum", "minimum", "outer", "dot", "matmul")
     }
-    words = export.language()["words"]
-    assert set(NAMES) - set(words) == {*export.language()["shapes"], *DERIVATIVES}
+    words = page_language.language()["words"]
+    assert set(NUMPY_NAMES) - set(words) == {*page_language.language()["shapes"], *DERIVATIVES}
     for text in (calls.get(word, f"{word}(3*z)") for word in words):
         found = in_page(Formula(target=text, solution=text), [text, f"{text} + 1e-9"])
         assert [f["status"] for f in found] == ["right", "wrong"], text

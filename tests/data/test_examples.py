@@ -2,8 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from logitbook.data import Dataset, blobs, gentoo, penguins, tiny
 from logitbook.solver import existence, logistic, newton

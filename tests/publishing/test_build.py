@@ -1,7 +1,7 @@
 import pytest
 
 from logitbook.publishing.execution import fingerprint
-from logitbook.publishing.folders import checksums
+from logitbook.publishing.output_folders import checksums
 from logitbook.publishing.site import build
 from logitbook.publishing.sources import BookError
 

@@ -7,11 +7,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from logitbook.classroom import bank
+from logitbook.classroom.notebook import answer_code
 from logitbook.publishing.browser import audit, visit, watch
-from logitbook.publishing.execution import fingerprint, stamp
-from logitbook.publishing.exercises import answer_cell, exercises_of
-from logitbook.publishing.notebooks import export
+from logitbook.publishing.execution import execute, fingerprint
+from logitbook.publishing.exercises import exercises_of
+from logitbook.publishing.notebooks import export_notebooks
 from logitbook.publishing.site import build
 from logitbook.publishing.sources import BookError
 
@@ -60,10 +60,7 @@ def book(write_book, tmp_path_factory):
     book = write_book(tmp_path_factory.mktemp("book"), {"index": "# Hello", "01-one": CHAPTER})
     (book.folder / "exercises").mkdir()
     (book.folder / "exercises" / "chapter_01.py").write_text(EXERCISES)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(bank, "BOOK", book.folder)
-        patch.setattr(bank, "definitions", bank.definitions.__wrapped__)
-        yield book
+    return book
 
 
 @pytest.fixture(scope="module")
@@ -157,7 +154,7 @@ def test_the_section_comes_before_the_last_and_its_script_loads_once(url, tab):
 
 
 def test_the_notebook_has_a_cell_for_each_answer_that_can_be_marked(book, tmp_path):
-    export(book, tmp_path)
+    export_notebooks(book, tmp_path)
     cells = nbformat.read(tmp_path / "01-one.ipynb", 4).cells
     assert cells[-1].source.startswith("## Last")
     assert sum('mark("' in cell.source for cell in cells) == 4
@@ -166,22 +163,32 @@ def test_the_notebook_has_a_cell_for_each_answer_that_can_be_marked(book, tmp_pa
 
 def test_a_blank_function_leaves_the_chapters_own_alone(book):
     names = {"gradient": abs, "mark": lambda key, function: names.update(marked=function)}
-    exec(answer_cell(exercises_of(book.chapters[0])[3], {"gradient"}), names)
+    cell = exercises_of(book.chapters[0])[3].answer.describe().cell
+    exec(answer_code("code", cell, {"gradient"}), names)
     assert names["gradient"] is abs
     assert names["marked"] is names["my_gradient"]
 
 
-def test_editing_exercises_reruns_only_a_page_that_uses_them(write_book, tmp_path, library):
-    cell = "# Page\n\n```{{code-cell}}\n{}\n```\n".format
-    book = write_book(
-        tmp_path / "b", {"index": cell("import logitbook.classroom"), "01-a": cell(1)}
+def test_editing_exercises_reruns_only_a_page_that_uses_them(scratch_book, tmp_path):
+    log = tmp_path / "log"
+
+    def page(name, code):
+        record = f"with open({str(log)!r}, 'a') as log: log.write({name!r})"
+        return f"# Page\n\n```{{code-cell}}\n{code}\n{record}\n```\n"
+
+    # What counts is what a page does, and not the words in it.
+    uses = page(
+        "a", "from importlib import import_module\nimport_module('logitbook.class' 'room').mark"
     )
+    book = scratch_book({"index": uses, "other": page("b", "classroom = reference_sheet = 1")})
     (book.folder / "exercises").mkdir()
-    stamps = []
+    ran = []
     for source in ("one = 1", "two = 2"):
+        log.write_text("")
         (book.folder / "exercises" / "chapter_01.py").write_text(source)
-        stamps.append([stamp(page, book.pages, fingerprint(book)) for page in book.pages])
-    assert [a == b for a, b in zip(*stamps, strict=True)] == [False, True]
+        execute(book.pages, tmp_path / "cache", fingerprint(book))
+        ran.append(sorted(log.read_text()))
+    assert ran == [["a", "b"], ["a"]]
 
 
 def test_a_broken_file_of_exercises_is_named(book):

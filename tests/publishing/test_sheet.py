@@ -1,7 +1,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from logitbook.calculus.derivation import StepError
+from logitbook.calculus.blackboard.derivation import StepError
 from logitbook.publishing.sheet import reference_sheet
 from logitbook.publishing.site import build
 from logitbook.publishing.sources import BookError

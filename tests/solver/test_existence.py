@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy.optimize import linprog
 
 from logitbook import fit
 from logitbook.data import gentoo, penguins
-from logitbook.solver import Existence, existence, logistic, newton, routes
+from logitbook.solver import Existence, existence, logistic, newton
+from logitbook.solver.fitting import routes
 
 pytestmark = pytest.mark.filterwarnings("ignore::logitbook.solver.FitWarning")
 

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from logitbook.data import penguins, tiny
 from logitbook.widgets import NewtonWidget
 
+from .geometry import settle
+
 VIEWS = ["data", "weights", "loss", "settings"]
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 EFFECTS = [
@@ -86,7 +88,8 @@ def test_a_figure_off_screen_does_no_work_and_resumes_on_return(show):
     page.add_style_tag(content="body { padding-bottom: 5000px }")
     page.get_by_role("button", name="Play").click()
     page.evaluate("scrollTo(0, 3000)")
-    page.wait_for_timeout(400)
+    expect(page.locator("[data-widget]")).not_to_be_in_viewport()
+    settle(page)
     page.evaluate(
         """() => {
             window.work = 0;

@@ -7,7 +7,8 @@ import numpy as np
 from playwright.sync_api import expect
 
 from logitbook.data import blobs, tiny
-from logitbook.widgets import NewtonWidget, bundle
+from logitbook.widgets import NewtonWidget
+from logitbook.widgets.core import bundle
 from logitbook.widgets.logistic import Logistic
 
 HERE = Path(__file__).parent

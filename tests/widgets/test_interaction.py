@@ -11,6 +11,14 @@ from logitbook.widgets import NewtonWidget
 
 from .geometry import settle
 
+# The player counts time in frames, at most 100 ms for each, and a step takes it 900 ms.
+LONGER_THAN_A_STEP = """async () => {
+    for (let [spent, before] = [0, performance.now()]; spent < 1200; ) {
+        const now = await new Promise(requestAnimationFrame);
+        [spent, before] = [spent + Math.min(now - before, 100), now];
+    }
+}"""
+
 
 def status(page):
     return page.get_by_role("status")
@@ -44,7 +52,7 @@ def shown_data(page):
 def assert_refitted(page, **settings):
     """The twin has fitted the points on show, to the digits in which they are announced."""
     expect(page.locator("[data-widget]")).to_have_attribute("data-solver", "javascript")
-    page.wait_for_timeout(100)
+    settle(page)
     data = shown_data(page)
     loss, *w = (numbers(b)[0] for b in page.locator(".lb-numbers b").all_inner_texts()[1:])
     best = NewtonWidget(data, **settings).trace[-1]
@@ -177,7 +185,7 @@ def test_the_player_steps_scrubs_plays_and_pauses(show):
     press(page, "Play")  # from the start again
     press(page, "Pause")
     paused = status(page).inner_text()
-    page.wait_for_timeout(1200)
+    page.evaluate(LONGER_THAN_A_STEP)
     assert "Step 5" not in paused
     assert status(page).inner_text() == paused
 
@@ -208,11 +216,18 @@ AWKWARD = {
 def test_awkward_runs_get_a_sentence_from_both_solvers_and_no_nan(show, words):
     page = show(AWKWARD[words](), reduced_motion="reduce")
     figure = page.locator("[data-widget]")
-    for action in ["First step", "Next step", "Reset"]:
+    last = int(page.get_by_role("slider").get_attribute("max"))
+    for action, step in [("First step", 0), ("Next step", min(1, last)), ("Reset", None)]:
         expect(status(page)).to_contain_text(words)
         press(page, action)
-        page.wait_for_timeout(80)
-        assert not re.search("NaN|Infinity|undefined", figure.inner_html())
+        # Only once the new step is named, and its frames are drawn, does an absence mean anything.
+        expect(status(page)).to_contain_text(
+            re.compile(r"Step (\d+) of \1 " if step is None else f"Step {step} of")
+        )
+        settle(page)
+        drawn = figure.inner_html()
+        assert "lb-plot" in drawn
+        assert not re.search("NaN|Infinity|undefined", drawn)
     expect(figure).to_have_attribute("data-solver", "javascript")
     expect(status(page)).to_contain_text(words)
 

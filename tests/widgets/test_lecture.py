@@ -13,6 +13,8 @@ from logitbook.calculus import Loss
 from logitbook.data import Dataset, penguins, species, tiny
 from logitbook.widgets import LossWidget, NewtonWidget, SoftmaxWidget
 
+from .geometry import settle
+
 PLAIN = {
     "points": None,
     "settings": {"start": None, "line_search": True, "ridge": 0, "options": {}},
@@ -20,6 +22,9 @@ PLAIN = {
     "memory": {},
     "veiled": False,
 }
+# How release 4b6539a began a link to each of these figures.
+TINY = "#newton-c4f8823e-0-"
+TINY_SQUARES = "#newton-5437e264-0-"
 
 
 def press(within, name):
@@ -34,10 +39,6 @@ def copied(figure):
 
 def packed(state):
     return base64.urlsafe_b64encode(zlib.compress(json.dumps(state).encode())).decode().rstrip("=")
-
-
-def prefix(page):
-    return f"#newton-{page.locator('.lb-host').get_attribute('data-key')}-0-"
 
 
 def test_a_run_that_opens_at_step_0_is_uncovered_as_it_is_played(show):
@@ -91,7 +92,7 @@ def test_without_a_clipboard_the_link_is_offered_as_text(show):
     page = show(NewtonWidget(tiny(), step=0))
     page.evaluate("delete Navigator.prototype.clipboard")
     press(page, "Next step")
-    page.wait_for_timeout(600)
+    expect(page.get_by_role("status")).to_contain_text("Step 1 loss")
     press(page, "Copy link")
     field = page.get_by_label("Copy this link")
     expect(field).to_be_focused()
@@ -115,9 +116,9 @@ def test_a_damaged_link_falls_back_to_the_default(show):
     ]
     texts = ["", good[:-3], good[:40], good[:30] + good[30:].swapcase(), markup, "A" * 100_004]
     for text in [*texts, *map(packed, states)]:
-        page.evaluate("hash => location.hash = hash", prefix(page) + good)
+        page.evaluate("hash => location.hash = hash", TINY + good)
         expect(page.get_by_role("status")).to_contain_text("Step 2 of 5")
-        page.evaluate("hash => location.hash = hash", prefix(page) + text)
+        page.evaluate("hash => location.hash = hash", TINY + text)
         expect(page.locator(".lb-note")).to_contain_text("damaged")
         expect(page.get_by_role("status")).to_contain_text("Step 5 of 5")
     expect(page.locator("h1")).to_have_count(0)
@@ -127,7 +128,7 @@ def test_a_link_to_a_loss_that_the_figure_lacks_falls_back(show):
     page = show(LossWidget(tiny(), Loss("(z - y)**2")))
     before = page.get_by_role("status").inner_text()
     state = {**PLAIN, "settings": PLAIN["settings"] | {"options": {"loss": "another"}}}
-    page.goto(page.url + prefix(page) + packed(state))
+    page.goto(page.url + TINY_SQUARES + packed(state))
     expect(page.locator(".lb-note")).to_contain_text("damaged")
     assert page.get_by_role("status").inner_text() == before
 
@@ -138,7 +139,11 @@ def test_full_screen_enlarges_plots_and_type_and_a_drag_still_follows_the_pointe
     small = tick.bounding_box()["height"]
     press(page, "Full screen")
     expect(page.get_by_role("button", name="Leave full screen")).to_be_in_viewport(ratio=1)
-    page.wait_for_timeout(400)
+    page.wait_for_function(
+        "(least) => document.querySelector('text.lb-tick').getBoundingClientRect().height > least",
+        arg=1.5 * small,
+    )
+    settle(page)
     assert tick.bounding_box()["height"] > 1.5 * small
     box = mark.bounding_box()
     page.mouse.move(box["x"] + 10, box["y"] + 10)

@@ -11,9 +11,9 @@ from scipy.optimize import linprog, minimize_scalar
 from logitbook.data import Dataset, blobs, gentoo, penguins, tiny
 from logitbook.solver import logistic
 from logitbook.widgets import NewtonWidget
+from logitbook.widgets.core.run import FIELDS, as_json, solve
 from logitbook.widgets.family import Settings
 from logitbook.widgets.logistic import Logistic, profile
-from logitbook.widgets.run import FIELDS, as_json, solve
 
 MODES = [(True, 0.0), (False, 0.0), (True, 0.5), (False, 0.01)]
 

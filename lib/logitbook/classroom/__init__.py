@@ -1,17 +1,25 @@
 """Exercises that answer back, and the tools to set and grade them."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from logitbook.runtime import on_first_use
 
 if TYPE_CHECKING:
     from .marking import mark
+    from .notebook import exercise_cells as exercise_cells
+    from .page import (
+        exercise_script as exercise_script,
+        exercise_section as exercise_section,
+        exercise_style as exercise_style,
+    )
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        mark=".marking",
+        exercise_cells=".notebook",
+        exercise_script=".page",
+        exercise_section=".page",
+        exercise_style=".page",
+    )
 
 __all__ = ["mark"]
-
-
-def __getattr__(name: str) -> Any:
-    """A grader's kernel imports part of this package, and should not wait for SymPy."""
-    if name != "mark":
-        raise AttributeError(f"module 'logitbook.classroom' has no attribute {name!r}")
-    from .marking import mark
-
-    return mark

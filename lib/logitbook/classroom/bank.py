@@ -1,79 +1,98 @@
-"""Loads the exercises, which live beside the chapters in book/exercises/."""
+"""Loads exercises from Python files. The book's own lie beside its chapters, in book/exercises/."""
 
 import re
 import runpy
-import zlib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from inspect import cleandoc, isfunction
+from inspect import cleandoc, isfunction, signature
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .draw import Draw, Redraw
-from .exercise import Choice, Code, Exercise, Number, Proof
+from logitbook.runtime import ROOT
 
-PACKAGE = Path(__file__).resolve().parents[1]
-PACKAGED_BOOK = PACKAGE / "_book"
-ROOT = PACKAGED_BOOK if PACKAGED_BOOK.is_dir() else PACKAGE.parents[1]
-"""What holds book/: the copy inside an installed wheel, or else the checkout."""
-BOOK = ROOT / "book"
+from .draw import Draw, Redraw
+from .exercise import Exercise
+
+FOLDER = ROOT / "book" / "exercises"
 MOST_DRAWS = 500
 
 Definition = Callable[[Draw], Exercise]
 
 
-@cache
-def definitions(chapter: int) -> dict[str, Definition]:
-    """In order, the functions of the chapter's file that return an Exercise."""
-    file = BOOK / "exercises" / f"chapter_{chapter:02}.py"
-    if not file.is_file():
-        raise ValueError(f"There are no exercises for chapter {chapter}.")
-    found = runpy.run_path(str(file)).items()
-    return {k: f for k, f in found if isfunction(f) and f.__annotations__.get("return") is Exercise}
+def load(file: Path, chapter: int, seed: str | None = None) -> list[Exercise]:
+    """The exercises of any file, numbered as those of `chapter`."""
+    return [_made(file, chapter, key, seed) for key in definitions(file)]
 
 
 def chapters() -> list[int]:
-    return sorted(int(file.stem[-2:]) for file in (BOOK / "exercises").glob("chapter_*.py"))
+    return sorted(int(file.stem[-2:]) for file in FOLDER.glob("chapter_*.py"))
 
 
 def exercises(chapter: int, seed: str | None = None) -> list[Exercise]:
-    return [_made(chapter, key, seed) for key in definitions(chapter)]
+    return load(_file_of(chapter), chapter, seed)
 
 
 def exercise(key: str, seed: str | None = None) -> Exercise:
     for chapter in chapters():
-        if key in definitions(chapter):
-            return _made(chapter, key, seed)
+        if key in definitions(file := _file_of(chapter)):
+            return _made(file, chapter, key, seed)
     raise ValueError(f"There is no exercise named {key!r}.")
 
 
-def _made(chapter: int, key: str, seed: str | None) -> Exercise:
-    number = f"{chapter}.{list(definitions(chapter)).index(key) + 1}"
+def _file_of(chapter: int) -> Path:
+    if not (file := FOLDER / f"chapter_{chapter:02}.py").is_file():
+        raise ValueError(f"There are no exercises for chapter {chapter}.")
+    return file
+
+
+def definitions(file: Path) -> dict[str, Definition]:
+    """In order, the file's functions that return an Exercise. It is run again once it changes."""
+    return _definitions(file, file.stat().st_mtime_ns)
+
+
+@cache
+def _definitions(file: Path, modified: int) -> dict[str, Definition]:
+    found: dict[str, Definition] = {}
+    for name, function in runpy.run_path(str(file)).items():
+        if not isfunction(function):
+            continue
+        if (returns := _returns(function)) is Exercise:
+            found[name] = function
+        elif returns is None and _makes_an_exercise(function):
+            raise ValueError(f"In {file.name}, `{name}` needs the annotation `-> Exercise`.")
+    if not found:
+        raise ValueError(
+            f"{file.name} has no exercise. Write each as `def NAME(draw: Draw) -> Exercise`."
+        )
+    return found
+
+
+def _returns(function: Callable[..., object]) -> object:
+    """The return annotation, also where it is quoted or postponed. None if it cannot be had."""
+    annotation = function.__annotations__.get("return")
+    with suppress(NameError):
+        return eval(annotation, function.__globals__) if isinstance(annotation, str) else annotation
+    return None
+
+
+def _makes_an_exercise(function: Callable[..., object]) -> bool:
+    takes_a_draw = list(signature(function).parameters) == ["draw"]
+    return takes_a_draw and isinstance(function(Draw(None)), Exercise)
+
+
+def _made(file: Path, chapter: int, key: str, seed: str | None) -> Exercise:
+    found = definitions(file)
+    number = f"{chapter}.{list(found).index(key) + 1}"
     for attempt in range(1 if seed is None else MOST_DRAWS):
         draw = Draw(None if seed is None else f"{seed}/{key}/{attempt}")
-        try:
-            made = _finished(definitions(chapter)[key](draw), f"{seed}/{key}")
-            draw.require(_tells_answers_apart(made))
-        except Redraw:
-            continue
-        return replace(made, key=key, number=number)
+        with suppress(Redraw):
+            return replace(_finished(found[key](draw), f"{seed}/{key}"), key=key, number=number)
     raise ValueError(f"Exercise {number} ({key}) has no numbers that meet its conditions.")
-
-
-def _tells_answers_apart(made: Exercise) -> bool:
-    """With some numbers a mistake gives the right result, or two mistakes give the same."""
-    if not isinstance(made.answer, Number):
-        return True
-    values = [np.array(a) for a in (made.answer.solution, *(w.answer for w in made.answer.wrong))]
-    return all(np.isfinite(a).all() for a in values) and not any(
-        a.size == b.size and np.abs(a.ravel() - b.ravel()).max() <= 3 * made.answer.tolerance
-        for k, a in enumerate(values)
-        for b in values[:k]
-    )
 
 
 def _finished(made: Exercise, salt: str) -> Exercise:
@@ -82,28 +101,12 @@ def _finished(made: Exercise, salt: str) -> Exercise:
     def text(template: str) -> str:
         return filled(cleandoc(template), made.values)
 
-    def plain(value: Any) -> Any:
-        is_number = isinstance(made.answer, Number)
-        return np.array(value, dtype=float).tolist() if is_number else text(value)
-
-    answer = made.answer
-    if isinstance(answer, Proof):
-        answer = Proof(guide=list(map(text, answer.guide)))
-    else:
-        wrong = [replace(w, answer=plain(w.answer), hint=text(w.hint)) for w in answer.wrong]
-        answer = replace(answer, solution=plain(answer.solution), wrong=wrong)
-    if isinstance(answer, Code):
-        answer = replace(answer, starter=text(answer.starter))
-    if isinstance(answer, Choice):
-        texts = [answer.solution, *(w.answer for w in answer.wrong)]
-        order = sorted(range(len(texts)), key=lambda k: zlib.crc32(f"{texts[k]}/{salt}".encode()))
-        answer = replace(answer, order=order)
     return replace(
         made,
         statement=text(made.statement),
         hints=list(map(text, made.hints)),
         worked=text(made.worked),
-        answer=answer,
+        answer=made.answer.drawn(text, salt),
     )
 
 

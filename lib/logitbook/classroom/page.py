@@ -1,12 +1,12 @@
 """A chapter's exercises as MyST for the site, with the forms that `static/` brings to life."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
 
-from . import export, text
-from .exercise import Choice, Code, Exercise, Formula, Number
+from . import markdown, page_language
+from .exercise import Exercise
 
 STATIC = Path(__file__).with_name("static")
 MARKING = ("arithmetic", "syntax", "arrays", "reader", "numerals", "samples", "doctor", "marking")
@@ -18,21 +18,21 @@ INTRODUCTION = (
 )
 
 
-def style() -> str:
+def exercise_style() -> str:
     return (STATIC / "exercises.css").read_text(encoding="utf-8")
 
 
-def script(parts: Sequence[str] = (*MARKING, "forms")) -> str:
+def exercise_script(parts: Sequence[str] = (*MARKING, "forms")) -> str:
     """One classic script, since a page opened from disk may not load modules."""
     sources = [(STATIC / f"{part}.js").read_text(encoding="utf-8") for part in parts]
-    return "\n".join(["{", f"const LANGUAGE = {_json(export.language())};", *sources, "}"])
+    return "\n".join(["{", f"const LANGUAGE = {_json(page_language.language())};", *sources, "}"])
 
 
-def _json(data: export.Data) -> str:
+def _json(data: Mapping[str, object]) -> str:
     return json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", r"\u003c")
 
 
-def section(exercises: Sequence[Exercise]) -> str:
+def exercise_section(exercises: Sequence[Exercise]) -> str:
     return "\n\n".join([INTRODUCTION, *map(_exercise, exercises)])
 
 
@@ -41,13 +41,13 @@ def _exercise(exercise: Exercise) -> str:
     parts = [
         f'<div class="exercise" id="{name}" data-exercise="{exercise.key}">',
         f'<p class="exercise-label"><a href="#{name}">Exercise {exercise.number}</a> '
-        f"<span>{exercise.level} · {text.KINDS[exercise.kind]}</span></p>",
+        f"<span>{exercise.level} · {markdown.TASKS[exercise.kind]}</span></p>",
         f'<div class="exercise-title">\n\n{exercise.title}\n\n</div>',
         exercise.statement,
         _answer(exercise, name),
         '<div class="exercise-help">',
         *(_folded("hint", f"Hint {k}", hint) for k, hint in enumerate(exercise.hints, start=1)),
-        _folded("solution", "Solution", text.solution(exercise)),
+        _folded("solution", "Solution", markdown.solution(exercise)),
         "</div></div>",
     ]
     return "\n\n".join(parts)
@@ -59,33 +59,17 @@ def _folded(kind: str, summary: str, body: str) -> str:
 
 
 def _answer(exercise: Exercise, name: str) -> str:
-    spec, label = exercise.answer, escape(f"Your answer to exercise {exercise.number}")
-    button = '<button type="submit" disabled>Check</button>'
-    match spec:
-        case Code():
-            return (
-                f"```python\n{text.answer_cell(exercise)}\n```\n\n"
-                '<div class="exercise-note">\n\nTo check it, fill in this cell in the chapter\'s '
-                "notebook. In any other notebook, first import `mark` from "
-                "`logitbook.classroom` and `sigmoid` from `logitbook.solver`.\n\n</div>"
-            )
-        case Choice():
-            options = "".join(
-                f'<div class="exercise-option"><input type="radio" name="answer" value="{letter}" '
-                f'aria-labelledby="{name}-{letter}"><div id="{name}-{letter}">\n\n'
-                f"**{letter}.** {option}\n\n</div></div>\n"
-                for letter, option in spec.options.items()
-            )
-            fields = f'<div role="radiogroup" aria-label="{label}">\n{options}</div>{button}'
-        case Formula() | Number():
-            fields = (
-                f'<div class="exercise-note" id="{name}-form">\n\n{text.instruction(exercise)}\n\n'
-                f'</div><div class="exercise-entry"><input type="text" name="answer" '
-                f'aria-label="{label}" aria-describedby="{name}-form" placeholder="Your answer" '
-                f'autocapitalize="off" autocorrect="off" spellcheck="false">{button}</div>'
-            )
-        case _:
-            return ""
-    feedback = '<div class="exercise-feedback" aria-live="polite"></div>'
-    data = f'<script type="application/json">{_json(export.answer(spec))}</script>'
-    return f'<form class="exercise-answer" autocomplete="off">\n{fields}{feedback}{data}</form>'
+    label = escape(f"Your answer to exercise {exercise.number}")
+    if control := exercise.answer.show(name, label):
+        feedback = '<div class="exercise-feedback" aria-live="polite"></div>'
+        data = f'<script type="application/json">{_json(control.key)}</script>'
+        opening = '<form class="exercise-answer" autocomplete="off">'
+        return f"{opening}\n{control.fields}{feedback}{data}</form>"
+    if cell := exercise.answer.describe().cell:
+        return (
+            f"```python\n{markdown.self_marking(exercise.key, cell)}\n```\n\n"
+            '<div class="exercise-note">\n\nTo check it, fill in this cell in the chapter\'s '
+            "notebook. In any other notebook, first import `mark` from "
+            "`logitbook.classroom` and `sigmoid` from `logitbook.solver`.\n\n</div>"
+        )
+    return ""

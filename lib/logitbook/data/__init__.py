@@ -2,19 +2,27 @@
 
 from typing import TYPE_CHECKING
 
-from logitbook.data.dataset import Dataset
-from logitbook.data.examples import blobs, gentoo, penguins, species, tiny
+from logitbook.runtime import on_first_use
+
+from .dataset import Dataset
+from .examples import blobs, gentoo, penguins, species, tiny
 
 if TYPE_CHECKING:
-    from logitbook.data.own import read_data
+    from .tables import (
+        RegressionData as RegressionData,
+        Table as Table,
+        folded as folded,
+        read_data,
+        read_table as read_table,
+    )
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        RegressionData=".tables",
+        Table=".tables",
+        folded=".tables",
+        read_data=".tables",
+        read_table=".tables",
+    )
 
 __all__ = ["Dataset", "blobs", "gentoo", "penguins", "read_data", "species", "tiny"]
-
-
-def __getattr__(name: str) -> object:
-    # The reader brings pandas, which nothing else here should have to wait for.
-    if name == "read_data":
-        from logitbook.data.own import read_data
-
-        return read_data
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

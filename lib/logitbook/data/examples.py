@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from logitbook.data.dataset import Dataset
+from .dataset import Dataset
 
 
 def penguins() -> Dataset:

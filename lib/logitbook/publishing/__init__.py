@@ -1,1 +1,23 @@
-"""Turns the book's sources into a site and into notebooks. Reached through the command line."""
+"""Turns the book's sources into a site, notebooks and a PDF."""
+
+from typing import TYPE_CHECKING
+
+from logitbook.runtime import on_first_use
+
+from .sources import find_book
+
+if TYPE_CHECKING:
+    from .notebooks import export_notebooks
+    from .server import local_server
+    from .site import build
+    from .sphinx import PDF
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        export_notebooks=".notebooks",
+        local_server=".server",
+        build=".site",
+        PDF=".sphinx",
+    )
+
+__all__ = ["PDF", "build", "export_notebooks", "find_book", "local_server"]

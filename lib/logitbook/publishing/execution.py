@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import time
+from ast import literal_eval
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from importlib.metadata import distributions
@@ -16,15 +17,17 @@ from jupyter_cache.base import CacheBundleIn, JupyterCacheAbstract
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 
-from logitbook.classroom.bank import PACKAGE, PACKAGED_BOOK
-from logitbook.classroom.kernels import ThisInterpreter
+from logitbook.classroom import bank
+from logitbook.runtime import PACKAGE, PACKAGED_BOOK, ThisInterpreter
 
-from .sheet import sheet_digest
+from . import sheet
 from .sources import Book, BookError, read_page
 
 CELL_SECONDS = 180  # a proof that does not finish should stop the build, not hang it
 CACHED_PAGES = 100
+LOADED_MODULES = "' '.join(__import__('sys').modules)"
 
 
 def digest(files: Iterable[Path]) -> str:
@@ -50,9 +53,10 @@ def fingerprint(book: Book) -> str:
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()
 
 
-def run_page(page: Path) -> NotebookNode:
-    """The page with its outputs. A cell that raises becomes a BookError with its message."""
+def run_page(page: Path) -> tuple[NotebookNode, set[str]]:
+    """The page with its outputs, and the modules that it loaded. A failure is a BookError."""
     notebook = read_page(page)
+    notebook.cells.append(new_code_cell(LOADED_MODULES))
     started: list[int] = []
     client = NotebookClient(
         notebook,
@@ -67,45 +71,49 @@ def run_page(page: Path) -> NotebookNode:
     # Pages already share the cores between them.
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     try:
-        return client.execute(cwd=page.parent, env=environment, stderr=subprocess.DEVNULL)
+        client.execute(cwd=page.parent, env=environment, stderr=subprocess.DEVNULL)
+        outputs = notebook.cells.pop().outputs
+        loaded = next(each for each in outputs if each.output_type == "execute_result")
+        return notebook, set(literal_eval(loaded.data["text/plain"]).split())
     except CellExecutionError as error:
         # A bare `assert` has no message, so the cell has to speak for it.
         detail = error.evalue or f"in the cell\n{notebook.cells[started[-1]].source}"
         problem = f"{error.ename}: {detail}"
     except (CellTimeoutError, DeadKernelError) as error:
         problem = str(error)
-    line = notebook.metadata.source_map[started[-1]] + 1 if started else 1
+    lines = notebook.metadata.source_map[: started[-1] + 1] if started else []
+    line = lines[-1] + 1 if lines else 1
     raise BookError(f"book/{page.name}:{line}: {problem}")
 
 
-def needs_running(page: Path, cache: JupyterCacheAbstract, current: str) -> bool:
+def shared_inputs(pages: list[Path]) -> dict[str, str]:
+    """The modules by which a page reads the rest of the book, with a hash of what each reads."""
+    exercises = {file for page in pages for file in (page.parent / "exercises").glob("*.py")}
+    chapters = [page for page in pages if page.name[:2].isdigit()]
+    return {bank.__name__: digest(exercises), sheet.__name__: sheet.sheet_digest(chapters)}
+
+
+def needs_running(page: Path, cache: JupyterCacheAbstract, inputs: dict[str, str]) -> bool:
+    """A cached page records the hash of each input that it used, and is stale once one differs."""
     notebook = read_page(page)
     if "kernelspec" not in notebook.metadata:
         if any(cell.cell_type == "code" for cell in notebook.cells):
             raise BookError(f"book/{page.name}: a page with code needs a kernelspec at its top")
         return False
     try:
-        return bool(cache.match_cache_notebook(notebook).data.get("fingerprint") != current)
+        used = cache.match_cache_notebook(notebook).data["inputs"]
     except KeyError:
         return True
-
-
-def stamp(page: Path, pages: list[Path], current: str) -> str:
-    """The page's fingerprint. It may also depend on the exercises, or on other pages' steps."""
-    code = [cell.source for cell in read_page(page).cells if cell.cell_type == "code"]
-    if any("classroom" in source for source in code):
-        current += digest((page.parent / "exercises").glob("*.py"))
-    if not any("reference_sheet" in source for source in code):
-        return current
-    return current + sheet_digest(other for other in pages if other.name[:2].isdigit())
+    return not used.items() <= inputs.items()
 
 
 def execute(pages: list[Path], cache_folder: Path, current: str) -> None:
     """Run each page whose code, or whose `fingerprint`, is not the one in the cache."""
     cache = get_cache(cache_folder)
     cache.change_cache_limit(CACHED_PAGES)
-    stamps = {page: stamp(page, pages, current) for page in pages}
-    stale = [page for page in pages if needs_running(page, cache, stamps[page])]
+    shared = shared_inputs(pages)
+    inputs = {"fingerprint": current, **shared}
+    stale = [page for page in pages if needs_running(page, cache, inputs)]
     if stale:
         # On a new machine matplotlib announces its font cache, which must not land on a page.
         importlib.import_module("matplotlib.font_manager")
@@ -115,12 +123,14 @@ def execute(pages: list[Path], cache_folder: Path, current: str) -> None:
     try:
         running = {pool.submit(run_page, page): page for page in stale}
         for done in as_completed(running):
-            name, data = running[done].name, {"fingerprint": stamps[running[done]]}
+            name = running[done].name
             try:
-                bundle = CacheBundleIn(done.result(), name, data=data)
+                notebook, loaded = done.result()
             except BookError as error:
                 failures.append(str(error))
             else:
+                used = {key: inputs[key] for key in ["fingerprint", *shared.keys() & loaded]}
+                bundle = CacheBundleIn(notebook, name, data={"inputs": used})
                 cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
                 print(f"Ran {name} ({time.monotonic() - start:.0f} s so far)", flush=True)
     finally:

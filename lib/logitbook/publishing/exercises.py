@@ -1,24 +1,19 @@
 """Puts each chapter's exercises before its last section, on the site and in the notebooks."""
 
 import ast
-import re
 import traceback
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_markdown_cell
 
-from logitbook.classroom import bank, page, text
-from logitbook.classroom.exercise import Code, Exercise, Proof
+from logitbook.classroom import bank, exercise_cells, exercise_section
+from logitbook.classroom.exercise import Exercise
 
 from .markdown import PARSER
 from .sources import BookError
 
 HEADING = "## Exercises"
-IN_JUPYTER = (
-    "Run the next cell once. Then fill in an answer and run its cell to have it marked. A formula "
-    "is proved equal to the solution, so any equivalent form passes."
-)
 
 
 def exercises_of(chapter: Path) -> list[Exercise]:
@@ -26,10 +21,10 @@ def exercises_of(chapter: Path) -> list[Exercise]:
     if not file.is_file():
         return []
     try:
-        exercises = bank.exercises(int(chapter.name[:2]))
+        exercises = bank.load(file, int(chapter.name[:2]))
         for exercise in exercises:
-            if isinstance(exercise.answer, Code):
-                ast.parse(text.answer_cell(exercise))
+            if cell := exercise.answer.describe().cell:
+                ast.parse(cell.blank)
     except Exception as error:  # The file is the author's code, and may raise anything.
         problem = "".join(traceback.format_exception_only(error)).strip()
         raise BookError(f"book/exercises/{file.name}: {problem}") from error
@@ -49,28 +44,10 @@ def add_to_site(chapter: Path) -> None:
     if exercises := exercises_of(chapter):
         before, after = at_last_section(chapter.read_text(encoding="utf-8"))
         try:
-            section = page.section(exercises)
+            section = exercise_section(exercises)
         except ValueError as error:
             raise BookError(f"book/exercises/chapter_{chapter.name[:2]}.py: {error}") from error
         chapter.write_text("\n\n".join([before, HEADING, section, after]), encoding="utf-8")
-
-
-def answer_cell(exercise: Exercise, taken: set[str]) -> str:
-    """A blank function must not replace one of the chapter's, which a later cell may call."""
-    source = text.answer_cell(exercise)
-    name = text.variable(exercise.answer)
-    if name not in taken:
-        return source
-    source = re.sub(rf"(?<=def ){name}(?=\()|^{name}(?= =)|{name}(?=\)\Z)", f"my_{name}", source)
-    return f"# The chapter already uses the name {name}.\n{source}"
-
-
-def cells_of(exercise: Exercise, taken: set[str]) -> list[NotebookNode]:
-    spec = exercise.answer
-    question = "\n\n".join(["---", text.heading(exercise), text.question(exercise)])
-    help_ = "\n\n".join([*text.hints(exercise), text.folded("Solution", text.solution(exercise))])
-    answer = [] if isinstance(spec, Proof) else [new_code_cell(answer_cell(exercise, taken))]
-    return [new_markdown_cell(question), *answer, new_markdown_cell(help_)]
 
 
 def with_exercises(chapter: Path, cells: list[NotebookNode]) -> list[NotebookNode]:
@@ -84,6 +61,4 @@ def with_exercises(chapter: Path, cells: list[NotebookNode]) -> list[NotebookNod
         if cell.cell_type == "markdown" and (halves := at_last_section(cell.source))[1]:
             first, second = (new_markdown_cell(half.strip()) for half in halves)
             before, after = [*cells[:k], *[first] * bool(first.source)], [second, *cells[k + 1 :]]
-    opening = [new_markdown_cell(f"{HEADING}\n\n{IN_JUPYTER}"), new_code_cell(text.IMPORTS)]
-    added = [cell for exercise in exercises for cell in cells_of(exercise, taken)]
-    return [*before, *opening, *added, *after]
+    return [*before, *exercise_cells(HEADING, exercises, taken), *after]

@@ -9,7 +9,7 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 
-from logitbook.calculus.display import Derivation, conditions, display, prose
+from logitbook.calculus.blackboard import Derivation, conditions, display_math, prose
 
 from .markdown import headings
 from .sources import BookError, find_book
@@ -37,7 +37,7 @@ def formula(derivation: Derivation) -> str:
     chain = steps[max(k for k, step in enumerate(steps) if not step.continues) :]
     assumed = " and ".join(dict.fromkeys(c for step in chain for c in conditions(step)))
     given = f' <span class="lb-if">if {assumed}</span>' if assumed else ""
-    return f'<div class="lb-formula">{display(derivation.identity())}{given}</div>'
+    return f'<div class="lb-formula">{display_math(derivation.identity())}{given}</div>'
 
 
 def entry(chapter: Path, derivation: Derivation, note: str, words: str) -> str:
@@ -53,7 +53,7 @@ def entry(chapter: Path, derivation: Derivation, note: str, words: str) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Sheet:
+class ReferenceSheet:
     results: tuple[tuple[Path, tuple[Derivation, ...]], ...]
     notes: Mapping[str, str]
     in_words: Mapping[str, str]
@@ -81,7 +81,7 @@ def reference_sheet(
     *,
     notes: Mapping[str, str] | None = None,
     in_words: Mapping[str, str] | None = None,
-) -> Sheet:
+) -> ReferenceSheet:
     """Every derivation that has a `result`, except those whose names are in `leave_out`.
 
     Under a result's name, `notes` has text to follow its formula, and `in_words` has text to stand
@@ -101,4 +101,4 @@ def reference_sheet(
     for chapter, found in results:
         if unnumbered := [derivation.result for derivation in found if not derivation.number]:
             raise BookError(f"book/{chapter.name}: the result “{unnumbered[0]}” needs a number.")
-    return Sheet(results, notes, in_words)
+    return ReferenceSheet(results, notes, in_words)

@@ -12,12 +12,12 @@ from sphinx.util.console import strip_colors
 
 from .execution import digest, execute, fingerprint
 from .exercises import add_to_site
-from .folders import installed_stamp, replace_site
-from .links import NOTEBOOKS, PDF, page_links
 from .notebooks import notebook_texts
-from .pdf.printing import require_printer, write_pdf
+from .output_folders import installed_stamp, replace_site
+from .pdf import require_printer, write_pdf
 from .pruning import prune
 from .sources import Book, BookError
+from .sphinx import NOTEBOOKS, PDF, page_links
 
 
 def stage(book: Book, folder: Path) -> None:

@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
 from yaml import YAMLError, safe_load
 
-from logitbook.classroom.bank import PACKAGED_BOOK, ROOT
+from logitbook.runtime import PACKAGED_BOOK, ROOT
 
 REPOSITORY = re.compile(r"https://[\w.-]+(:\d+)?(/[\w.~-]+)+")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from logitbook.calculus import Blackboard
-from logitbook.calculus.display import Derivation
+from logitbook.calculus.blackboard import Derivation
 
 from .sources import read_page
 

@@ -1,11 +1,15 @@
-"""Newton's method, the logistic objective, and `fit` around them. NumPy only."""
+"""What the chapters teach, in NumPy alone: objectives, Newton's method and the existence test.
 
-from logitbook.solver.existence import Existence, existence
-from logitbook.solver.fitting import fit
-from logitbook.solver.logistic import logistic, sigmoid
-from logitbook.solver.newton import newton
-from logitbook.solver.result import Fit, FitWarning, Status
-from logitbook.solver.trace import Iterate, Objective, Stop, Trace
+Read logistic.py, newton.py and step.py first. fitting/ builds `fit` from them.
+"""
+
+from .existence import Existence, existence
+from .fitting import Fit, FitWarning, Status, fit
+from .logistic import logistic, sigmoid
+from .newton import newton
+from .separation import null_space as null_space
+from .step import FLAT as FLAT, curvatures as curvatures
+from .trace import Array as Array, Iterate, Objective, Stop, Trace
 
 __all__ = [
     "Existence",

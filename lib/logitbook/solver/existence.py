@@ -14,10 +14,10 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitbook.solver.logistic import sigmoid
-from logitbook.solver.separation import null_space, separation
-from logitbook.solver.step import curvatures
-from logitbook.solver.trace import Array, Iterate, Trace
+from .logistic import sigmoid
+from .separation import null_space, separation
+from .step import curvatures
+from .trace import Array, Iterate, Trace
 
 RESOLVED = 1e-10
 """Curvatures above this leave several correct digits in the Newton step."""

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitbook.solver.trace import Array, Objective
+from .trace import Array, Objective
 
 BLOCK = 2**16
 """Entries of X handled at a time: few enough to stay in cache, and X is never copied whole."""

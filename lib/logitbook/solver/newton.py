@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitbook.solver.step import finite, newton_step, step_length
-from logitbook.solver.trace import Iterate, Objective, Stop, Trace
+from .step import finite, newton_step, step_length
+from .trace import Iterate, Objective, Stop, Trace
 
 
 @np.errstate(all="ignore")  # Overflow is an outcome to report, not a fault.

@@ -1,17 +1,18 @@
 """The search for a direction v that gives no signed row aₙ = (2yₙ − 1)xₙ a negative margin."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from logitbook.solver.blocks import Blocks, column_sizes, triangle
-from logitbook.solver.trace import Array
+from .trace import Array
 
 NEGLIGIBLE = 1e-13
 """A sum that cancels to this share of its terms' size counts as zero."""
 
 Mask = NDArray[np.bool_]
+Blocks = Iterable[tuple[slice, Array]]
+"""A matrix, a few rows at a time: which rows, and their entries."""
 
 
 def separation(signed: Callable[[], Blocks], w: Array) -> tuple[Mask, Array]:
@@ -54,6 +55,18 @@ def separation(signed: Callable[[], Blocks], w: Array) -> tuple[Mask, Array]:
 def null_space(A: Array) -> Array:
     """Orthonormal columns spanning the null space of A, once its columns are scaled to size 1."""
     return _kernel(triangle([A / column_sizes([A])]))
+
+
+def column_sizes(blocks: Iterable[Array], otherwise: Array | float = 1.0) -> Array:
+    """The largest magnitude in each column of these blocks, or `otherwise` where all are zero."""
+    sizes = np.max([np.abs(block).max(axis=0, initial=0) for block in blocks], axis=0)
+    return np.where(sizes > 0, sizes, otherwise)
+
+
+def triangle(blocks: Iterable[Array]) -> Array:
+    """The R in the QR factorisation of these blocks, were they stacked."""
+    stacked = np.vstack([np.linalg.qr(block, mode="r") for block in blocks])
+    return np.asarray(np.linalg.qr(stacked, mode="r"), dtype=float)
 
 
 def _kernel(R: Array) -> Array:

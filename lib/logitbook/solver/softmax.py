@@ -8,10 +8,10 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitbook.solver.existence import RESOLVED, Existence
-from logitbook.solver.separation import null_space, separation
-from logitbook.solver.step import curvatures
-from logitbook.solver.trace import Array, Objective, Trace
+from .existence import RESOLVED, Existence
+from .separation import null_space, separation
+from .step import curvatures
+from .trace import Array, Objective, Trace
 
 
 def log_probabilities(Z: Array) -> Array:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from logitbook.solver.trace import Array, Objective, Stop
+from .trace import Array, Objective, Stop
 
 FLAT = 1e-13
 """A curvature below this, once H has a unit diagonal, cannot be told from round-off."""

@@ -1,11 +1,11 @@
 """Newton's method as a live figure, and the look that the book's other figures share with it."""
 
-from logitbook.widgets.derivatives import DerivativesWidget
-from logitbook.widgets.losses import LossWidget
-from logitbook.widgets.softmax import SoftmaxWidget
-from logitbook.widgets.style import COLOURS, plot_points, use_style
-from logitbook.widgets.upload import UploadWidget
-from logitbook.widgets.widget import NewtonWidget
+from .core import COLOURS, plot_points, save_plot as save_plot, use_style
+from .derivatives import DerivativesWidget
+from .loss import LossWidget
+from .newton import NewtonWidget
+from .softmax import SoftmaxWidget
+from .upload import UploadWidget
 
 __all__ = [
     "COLOURS",

@@ -9,20 +9,22 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from logitbook.data import Dataset
-from logitbook.widgets.comparison import (
+
+from .core import (
+    COLOURS,
+    LOGISTIC,
     NAMES,
     SENTENCES,
     Comparison,
     Derivative,
+    as_json,
     compare,
     distances,
+    solve,
 )
-from logitbook.widgets.family import Run, Settings
-from logitbook.widgets.logistic import Logistic
-from logitbook.widgets.run import as_json, solve
-from logitbook.widgets.sentences import LOGISTIC
-from logitbook.widgets.style import COLOURS
-from logitbook.widgets.widget import INPUTS, NewtonWidget
+from .family import Run, Settings
+from .logistic import Logistic
+from .newton import INPUTS, NewtonWidget
 
 
 class Compared(Logistic):

@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from matplotlib.figure import Figure
 
 from logitbook.data import Dataset
-from logitbook.solver import Objective, Trace
-from logitbook.solver.trace import Array
-from logitbook.widgets.sentences import Sentence
+from logitbook.solver import Array, Objective, Trace
+
+
+class Sentence(NamedTuple):
+    tone: Literal["good", "bad", "plain"]
+    headline: str
+    """In it, `{steps}` becomes "1 step" or "7 steps"."""
+    detail: str
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,20 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from logitbook.data import Dataset
-from logitbook.solver import Existence, Objective, Stop, Trace, existence, logistic, sigmoid
-from logitbook.solver.separation import null_space
-from logitbook.solver.trace import Array
-from logitbook.widgets.bundle import read
-from logitbook.widgets.family import Run, Settings
-from logitbook.widgets.sentences import LOGISTIC
-from logitbook.widgets.still import draw_panels
+from logitbook.solver import (
+    Array,
+    Existence,
+    Objective,
+    Stop,
+    Trace,
+    existence,
+    logistic,
+    null_space,
+    sigmoid,
+)
+
+from .core import LOGISTIC, draw_panels, read
+from .family import Run, Settings
 
 HALVINGS = 14
 

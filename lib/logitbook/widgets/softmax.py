@@ -12,16 +12,12 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from logitbook.data import Dataset
-from logitbook.solver import Existence, Objective, Stop, Trace
-from logitbook.solver.separation import null_space
+from logitbook.solver import Array, Existence, Objective, Stop, Trace, null_space
 from logitbook.solver.softmax import log_probabilities, softmax, softmax_existence
-from logitbook.solver.trace import Array
-from logitbook.widgets.bundle import read, view_modules
-from logitbook.widgets.family import Run, Settings
-from logitbook.widgets.sentences import Sentence
-from logitbook.widgets.still import draw_loss, frame
-from logitbook.widgets.style import COLOURS, plot_points
-from logitbook.widgets.widget import NewtonWidget
+
+from .core import COLOURS, draw_loss, frame, plot_points, read, with_needs
+from .family import Run, Sentence, Settings
+from .newton import NewtonWidget
 
 K = D = 3
 SIGNED = LinearSegmentedColormap.from_list(
@@ -159,8 +155,8 @@ class SoftmaxWidget(NewtonWidget):
         views: Sequence[str] = ("regions", "blocks", "loss"),
         step: int = -1,
     ) -> None:
-        chosen = view_modules([views] if isinstance(views, str) else views)
-        if {"views/data.js", "views/weights.js"}.intersection(chosen):
+        chosen = with_needs([views] if isinstance(views, str) else views)
+        if {"data", "weights"}.intersection(chosen):
             raise ValueError('The views "data" and "weights" show two classes. Try "regions".')
         super().__init__(
             data,

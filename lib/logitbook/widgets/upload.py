@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as ui
 
 from logitbook.solver import Fit, FitWarning, fit
-from logitbook.widgets.fit_plot import save_plot
+
+from .core import save_plot
 
 if TYPE_CHECKING:
-    from logitbook.data.own import OwnData
+    from logitbook.data import RegressionData
 
 INVITATION = "Choose a CSV, TSV or xlsx file of up to 10 MB. Read a larger one with read_data."
 WITHOUT_KERNEL = (
@@ -36,7 +37,7 @@ class UploadWidget(ui.VBox):  # type: ignore[misc]
     """A form around `read_data` and `fit`. `data` and `result` are None until a fit is on show."""
 
     def __init__(self) -> None:
-        self.data: OwnData | None = None
+        self.data: RegressionData | None = None
         self.result: Fit | None = None
         self._busy = False
         wide = {"style": {"description_width": "7em"}, "layout": {"width": "min(28em, 95%)"}}
@@ -81,7 +82,7 @@ class UploadWidget(ui.VBox):  # type: ignore[misc]
         return given
 
     def _list_columns(self, content: bytes) -> None:
-        from logitbook.data.table import read_table
+        from logitbook.data import read_table
 
         self._target.options = self._features.options = ()
         given = {name: value for name, value in self._given().items() if name in TABLE_OPTIONS}

@@ -1,12 +1,11 @@
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import nbformat
 import pytest
 
-from logitbook.classroom import bank, text
-from logitbook.classroom.course import assignment, handout, setting
-from logitbook.classroom.course.writing import new_folder
+from logitbook.classroom import bank
+from logitbook.classroom.course import assignment, handout, papers
 from logitbook.classroom.exercise import Choice, Code, Formula, Proof
 
 
@@ -64,23 +63,9 @@ def test_what_does_not_exist_cannot_be_set(assign, more):
     assert assign("id\na\n", "--chapters", *more)[0] == 1
 
 
-def test_an_interrupted_or_overtaken_run_leaves_no_folder_of_its_own(tmp_path):
-    def write(meanwhile):
-        with new_folder(tmp_path / "out") as folder:
-            (folder / "mine").touch()
-            meanwhile()
-
-    with pytest.raises(ZeroDivisionError):
-        write(lambda: 1 / 0)
-    assert list(tmp_path.iterdir()) == []
-    with pytest.raises(ValueError, match="Something else"):
-        write(lambda: (tmp_path / "out/theirs").mkdir(parents=True))
-    assert sorted(path.name for path in tmp_path.rglob("*")) == ["out", "theirs"]
-
-
 def test_proofs_are_set_only_when_asked_for():
     def proofs(asked):
-        return [e for e in setting.chosen([7], [], asked) if isinstance(e.answer, Proof)]
+        return [e for e in papers.chosen_exercises([7], [], asked) if isinstance(e.answer, Proof)]
 
     assert proofs(True)
     assert not proofs(False)
@@ -90,7 +75,7 @@ def test_an_exercise_that_rejects_its_solution_is_not_handed_out():
     exercise = bank.exercise("gradient_with_ridge")
     broken = replace(exercise, answer=replace(exercise.answer, solution="X.T @ (p - y)"))
     with pytest.raises(ValueError, match="rejects its own solution"):
-        setting.require_solvable(broken)
+        papers.require_solvable(broken)
 
 
 @pytest.mark.parametrize("number", bank.chapters())
@@ -105,6 +90,6 @@ def test_a_notebook_is_valid_runs_unanswered_and_holds_no_solution(number):
         assert exercise.worked not in everything
         assert not any(hint in everything for hint in exercise.hints)
         if isinstance(exercise.answer, Code | Formula | Choice):
-            assert text.written_answer(exercise) not in code
+            assert exercise.answer.describe().cell.solved.removeprefix("answer = ") not in code
         restored = assignment._restored(json.loads(json.dumps(assignment._stored(exercise))))
-        assert json.dumps(asdict(restored.answer)) == json.dumps(asdict(exercise.answer))
+        assert json.dumps(restored.answer.store()) == json.dumps(exercise.answer.store())

@@ -8,11 +8,10 @@ import pytest
 from bs4 import BeautifulSoup
 from jupyter_client.asynchronous import AsyncKernelClient
 
-from logitbook.classroom import bank
-from logitbook.classroom.course import probe
+from logitbook.classroom import bank, probe
 from logitbook.classroom.course.gradebook import inert
-from logitbook.classroom.course.pages import typeset
-from logitbook.classroom.text import question
+from logitbook.classroom.course.reports import typeset
+from logitbook.classroom.markdown import question
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

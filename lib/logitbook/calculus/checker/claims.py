@@ -3,14 +3,29 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..expression import Binary, Expr, Filled, rational
-from ..parser import Meaning
-from ..proof import Proof, prove
-from ..shapes import ShapeError
-from ..verdict import Status, Verdict, verify
-from ..worker import within
-from .chains import equalities
-from .dialect import NAMES, formula
+from logitbook.calculus.formula import (
+    NUMPY_NAMES,
+    Binary,
+    Expr,
+    Filled,
+    Meaning,
+    ShapeError,
+    equalities,
+    mended_lines,
+    numpy_formula,
+    rational,
+)
+from logitbook.calculus.prover import (
+    LEFT_AND_RIGHT,
+    SymbolicProof,
+    Verdict,
+    VerdictStatus,
+    Wording,
+    prove,
+    verify,
+)
+from logitbook.runtime import within
+
 from .hints import diagnose
 
 SECONDS = 15
@@ -24,7 +39,7 @@ def check(claim: str) -> Verdict:
     Several lines, each starting with "=", are a derivation: the verdict is that of the first
     line that is not proved. Text that cannot be read, or is past a limit, raises ValueError.
     """
-    steps = equalities(claim)
+    steps = equalities(mended_lines(claim))
     for step in steps:  # A slip anywhere is reported at once, before any slow proof.
         try:
             read_both(step.left, step.right)
@@ -34,54 +49,62 @@ def check(claim: str) -> Verdict:
         try:
             verdict = within(SECONDS, judge, step.left, step.right)
         except TimeoutError:
-            verdict = Verdict(Status.UNPROVED, f"The checker gave up after {SECONDS} seconds.")
+            verdict = Verdict(
+                VerdictStatus.UNPROVED, f"The checker gave up after {SECONDS} seconds."
+            )
         if not verdict and steps[1:]:
             hint = f"Line {step.line}, `{step.left} == {step.right}`, fails first. {verdict.hint}"
             return replace(verdict, hint=hint.strip(), line=step.line)
         if not verdict:
             return verdict
-    return Verdict(Status.PROVED)
+    return Verdict(VerdictStatus.PROVED)
 
 
 def read_both(
-    left: str, right: str, names: Mapping[str, Meaning] = NAMES
+    left: str, right: str, names: Mapping[str, Meaning] = NUMPY_NAMES
 ) -> list[Expr | ShapeError]:
     """Shapes that clash earn a verdict, so they are returned. Other faults are raised."""
     sides: list[Expr | ShapeError] = []
     for text in (left, right):
         try:
-            sides.append(formula(text, names))
+            sides.append(numpy_formula(text, names))
         except ShapeError as clash:
             sides.append(clash)
     return sides
 
 
-def judge(left: str, right: str, names: Mapping[str, Meaning] = NAMES) -> Verdict:
+def judge(
+    left: str,
+    right: str,
+    names: Mapping[str, Meaning] = NUMPY_NAMES,
+    wording: Wording = LEFT_AND_RIGHT,
+) -> Verdict:
     """The verdict on one equality of mended text, with no time limit."""
     try:
-        verdict = _verdict(*read_both(left, right, names))
-        wrong = verdict.status in (Status.REFUTED, Status.SHAPE_ERROR)
+        a, b = read_both(left, right, names)
+        verdict = _verdict(a, b, wording)
+        wrong = verdict.status in (VerdictStatus.REFUTED, VerdictStatus.SHAPE_ERROR)
         if wrong and (found := diagnose(left, right, names)):
             return replace(
                 verdict, mistake=found.mistake, hint=f"{verdict.hint} {found.hint}".strip()
             )
     except (OverflowError, MemoryError, RecursionError):
-        return Verdict(Status.UNPROVED, "The formula is too large for the checker.")
-    if verdict.status is Status.REFUTED:
+        return Verdict(VerdictStatus.UNPROVED, "The formula is too large for the checker.")
+    if verdict.status is VerdictStatus.REFUTED:
         return replace(verdict, hint="It is none of the usual mistakes. Try the numbers by hand.")
     return replace(verdict, proof=None, unmet=())  # The prover's working stays in its process.
 
 
-def _verdict(left: Expr | ShapeError, right: Expr | ShapeError) -> Verdict:
+def _verdict(left: Expr | ShapeError, right: Expr | ShapeError, wording: Wording) -> Verdict:
     if isinstance(left, ShapeError) or isinstance(right, ShapeError):
         clash = str(left if isinstance(left, ShapeError) else right)
-        return Verdict(Status.SHAPE_ERROR, f"{clash[0].upper()}{clash[1:]}.")
+        return Verdict(VerdictStatus.SHAPE_ERROR, f"{clash[0].upper()}{clash[1:]}.")
     a, b = _spread(left, right), _spread(right, left)
-    verdict = verify(a, b)
-    if (unmet := verdict.unmet) and isinstance(prove(a, b, unmet), Proof):
+    verdict = verify(a, b, wording=wording)
+    if (unmet := verdict.unmet) and isinstance(prove(a, b, unmet), SymbolicProof):
         hint = f"It holds wherever it is defined, but an operand has to be {unmet[0].kind}."
         return replace(verdict, hint=hint)
-    if verdict.status is Status.UNDEFINED:
+    if verdict.status is VerdictStatus.UNDEFINED:
         return replace(verdict, hint="A side has no value for some X, w and y.")
     return verdict
 

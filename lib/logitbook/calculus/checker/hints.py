@@ -3,7 +3,7 @@
 import ast
 import random
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, product
@@ -12,12 +12,19 @@ from typing import Any
 import numpy as np
 from mpmath import mp
 
-from ..expression import Domain, Variable
-from ..numeric import Evaluator, Undefined
-from ..parser import Meaning
-from ..shapes import Dim
-from ..trials import DIGITS, IRREGULAR, Point, draw
-from .dialect import D, N, formula
+from logitbook.calculus.formula import (
+    D,
+    Dim,
+    Domain,
+    Evaluator,
+    Meaning,
+    N,
+    Undefined,
+    Variable,
+    numpy_formula,
+)
+from logitbook.calculus.prover import DIGITS, IRREGULAR, Point, draw
+
 from .mistakes import RULES, SCALES, SLIPS, Diagnosis, Rule
 from .rewriting import is_derivative, rewrites, tree
 
@@ -46,7 +53,7 @@ class Doctor:
         return Point(sizes, values).evaluator()
 
     def values(self, text: str, points: list[Evaluator]) -> Iterator[Any]:
-        e = formula(text, self.names)
+        e = numpy_formula(text, self.names)
         return (np.asarray(point.value(e, {}), dtype=object) for point in points)
 
     def gap(self, left: str, right: str, points: list[Evaluator] | None = None) -> Iterator[Any]:
@@ -123,6 +130,13 @@ def both(first: Diagnosis, second: Diagnosis) -> Diagnosis:
 def is_question(text: str) -> bool:
     """Whether this side looks like what was asked, such as L or grad(L), rather than an answer."""
     return isinstance(tree(text), ast.Name) or any(map(is_derivative, ast.walk(tree(text))))
+
+
+def first_equal(known: Sequence[str], text: str, names: Mapping[str, Meaning]) -> int | None:
+    """The place of the first known formula with the value of `text`, at ordinary points."""
+    with mp.workdps(DIGITS):
+        doctor = Doctor(names)
+        return next((k for k, e in enumerate(known) if e == text or doctor.agree(e, text)), None)
 
 
 def diagnose(left: str, right: str, names: Mapping[str, Meaning]) -> Diagnosis | None:

@@ -2,17 +2,28 @@
 
 from dataclasses import dataclass
 
-from .. import latex
-from ..derivation import Step
-from ..display import Definitions, Derivation, display, frame, prose
-from ..expression import Domain, Expr, Function, Named, Variable, rebuilt
-from ..parser import Meaning, formula
-from ..proof import Proof, prove
-from ..shapes import ONE, Dim, Index
-from ..typed import read
-from ..verdict import Status, verify
-from ..vocabulary import FUNCTIONS, TEXTBOOK
-from . import functions
+from logitbook.calculus.blackboard import Definitions, Derivation, Step, display_math, frame, prose
+from logitbook.calculus.formula import (
+    FUNCTIONS,
+    ONE,
+    TEXTBOOK,
+    Dim,
+    Domain,
+    Expr,
+    Function,
+    Index,
+    Meaning,
+    Named,
+    Variable,
+    formula,
+    latex,
+    mended,
+    read,
+    rebuilt,
+)
+from logitbook.calculus.prover import SymbolicProof, VerdictStatus, prove, verify
+
+from . import primitives
 from .curvature import Curvature, curvature
 from .program import Program, compiled
 from .readable import readable
@@ -40,9 +51,9 @@ def scalars(binary: bool) -> dict[str, Meaning]:
 
 def analyse(text: str, binary: bool) -> Analysis:
     names = scalars(binary)
-    written = read(text, names)
-    f = functions.symbolic(written)
-    cases = [derivatives(f.subs(functions.y, k)) for k in (0, 1)] if binary else [derivatives(f)]
+    written = read(mended(text), names)
+    f = primitives.symbolic(written)
+    cases = [derivatives(f.subs(primitives.y, k)) for k in (0, 1)] if binary else [derivatives(f)]
     programs = tuple(map(compiled, cases))
     if all(slope == 0 for _, slope, _ in cases):
         raise ValueError(
@@ -57,11 +68,11 @@ def analyse(text: str, binary: bool) -> Analysis:
     steps = []
     for left, right, reason in claims:
         verdict = verify(left, right)
-        if verdict.status is Status.UNDEFINED:
+        if verdict.status is VerdictStatus.UNDEFINED:
             raise ValueError(
                 f"A loss needs two derivatives at every z and y. {verdict.counterexample}"
             )
-        if verdict.status is Status.REFUTED:
+        if verdict.status is VerdictStatus.REFUTED:
             raise ValueError(f"The derivatives of this loss failed their check. {verdict}")
         if verdict.proof is None:
             break
@@ -78,7 +89,7 @@ def analyse(text: str, binary: bool) -> Analysis:
 def _provable(left: str, forms: list[str], names: dict[str, Meaning]) -> str:
     """The first form that the prover can follow, or failing that the first."""
     proofs = ((form, prove(formula(left, names), formula(form, names))) for form in forms)
-    return next((form for form, proof in proofs if isinstance(proof, Proof)), forms[0])
+    return next((form for form, proof in proofs if isinstance(proof, SymbolicProof)), forms[0])
 
 
 def _function(written: Expr) -> Function:
@@ -115,8 +126,8 @@ def _claims(names: dict[str, Meaning], first: str, second: str, binary: bool) ->
 
 
 def _unproved(claims: list[Claim], obstacle: str) -> str:
-    equations = (f"{latex.latex(left)} = {latex.latex(right)}" for left, right, _ in claims)
+    equations = (f"{latex(left)} = {latex(right)}" for left, right, _ in claims)
     shown = "".join(
-        frame(None, f"<div>{display(tex)}</div>", "lb-definitions") for tex in equations
+        frame(None, f"<div>{display_math(tex)}</div>", "lb-definitions") for tex in equations
     )
     return f"{shown}<p><strong>Not proved.</strong> {prose(obstacle)}</p>"

@@ -8,7 +8,7 @@ import numpy as np
 import sympy as sp
 from sympy.core.evalf import PrecisionExhausted
 
-from .functions import elementary, factored, one_fraction, y, z
+from .primitives import elementary, factored, one_fraction, y, z
 from .program import compiled
 
 SIZES = [*range(11), *(k / 8 for k in range(1, 161) if k % 8), 30, 50, 100, 300]

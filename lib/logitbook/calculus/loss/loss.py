@@ -1,4 +1,4 @@
-"""The one public class."""
+"""`Loss`: what a reader holds, from their text to an objective for Newton's method."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..worker import within
+from logitbook.runtime import within
+
 from .analysis import analyse
 from .program import Array
 

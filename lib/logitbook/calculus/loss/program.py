@@ -14,7 +14,7 @@ import sympy as sp
 from numpy.typing import NDArray
 from scipy import special
 
-from .functions import Gap, Mills, y, z
+from .primitives import Gap, Mills, y, z
 
 Array = NDArray[np.float64]
 Operand = int | float

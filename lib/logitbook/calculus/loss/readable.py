@@ -4,7 +4,17 @@ from collections.abc import Iterator
 
 import sympy as sp
 
-from .functions import WORDS, Density, Normal, Sigma, factored, one_fraction, opened, y, z
+from .primitives import (
+    WORDS,
+    Density,
+    Normal,
+    Sigma,
+    factored,
+    one_fraction,
+    opened,
+    y,
+    z,
+)
 from .stable import stable
 
 sign = sp.Symbol("s", real=True)  # 2y − 1

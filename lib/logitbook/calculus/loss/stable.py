@@ -4,7 +4,16 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from .functions import Density, Expm1, LogNormal, LogSigma, Mills, Normal, Sigma, z
+from .primitives import (
+    Density,
+    Expm1,
+    LogNormal,
+    LogSigma,
+    Mills,
+    Normal,
+    Sigma,
+    z,
+)
 
 REFLECTIONS: dict[type, Callable[[sp.Expr], sp.Expr]] = {
     Sigma: lambda u: 1 - Sigma(-u),

@@ -2,25 +2,20 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..exercise import Answer, Choice, Code, Exercise, Formula, Number, Proof, Wrong
-from ..text import question
+from logitbook.classroom.exercise import KINDS, Answer, AnswerCell, Exercise
+from logitbook.classroom.markdown import question
+from logitbook.runtime import new_folder
+
 from .handout import notebook
 from .roster import Student, require_usable
-from .writing import new_folder
 
 FORMAT = 1
 RECORD = "assignment.json"
-KINDS: dict[str, type[Answer]] = {
-    "formula": Formula,
-    "number": Number,
-    "choice": Choice,
-    "code": Code,
-    "proof": Proof,
-}
 
 
 @dataclass(frozen=True)
@@ -30,26 +25,27 @@ class Question:
     text: str
     answer: Answer
 
+    @cached_property
+    def cell(self) -> AnswerCell | None:
+        """None if a person marks it."""
+        return self.answer.describe().cell
+
 
 Assignment = dict[Student, list[Question]]
 
 
 def _stored(exercise: Exercise) -> dict[str, Any]:
-    kind = next(name for name, kind in KINDS.items() if isinstance(exercise.answer, kind))
     return {
         "number": exercise.number,
         "title": exercise.title,
         "text": question(exercise),
-        "kind": kind,
-        "answer": asdict(exercise.answer),
+        "kind": exercise.answer.kind,
+        "answer": exercise.answer.store(),
     }
 
 
 def _restored(stored: dict[str, Any]) -> Question:
-    fields = dict(stored["answer"])
-    if "wrong" in fields:
-        fields["wrong"] = [Wrong(**wrong) for wrong in fields["wrong"]]
-    answer = KINDS[stored["kind"]](**fields)
+    answer = KINDS[stored["kind"]].restored(stored["answer"])
     return Question(stored["number"], stored["title"], stored["text"], answer)
 
 

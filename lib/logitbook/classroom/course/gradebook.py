@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from openpyxl import Workbook
 
-from logitbook.data.table import folded
+from logitbook.data import folded
 
 from .grading import Result
 from .roster import FORMULA_STARTS

@@ -4,17 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from logitbook.data.table import folded
+from logitbook.classroom.exercise import Answer, Feedback
+from logitbook.classroom.function_calls import Recording
+from logitbook.classroom.marking import marked
+from logitbook.data import folded
 
-from ..exercise import Answer, Code, Feedback, Proof
-from ..functions import judged
-from ..marking import marked
-from ..text import variable
 from .assignment import Question
-from .handout import ANSWER_LINE
-from .kernel import Limits
+from .handout import ANSWER_LINE, QUESTION_START, SOLUTION_START
 from .roster import Student
-from .running import Ran, run_cells
+from .running import Limits, Ran, run_cells
 from .submissions import Cell, Submission
 
 MOST_FAILURES_NOTED = 3
@@ -43,7 +41,7 @@ class Result:
 
     @property
     def automatic(self) -> list[Mark]:
-        return [mark for mark in self.marks if not isinstance(mark.question.answer, Proof)]
+        return [mark for mark in self.marks if mark.question.cell]
 
     @property
     def score(self) -> int:
@@ -77,9 +75,9 @@ class Grader:
                 f"This notebook was issued to {file.issued_to[:100]}. "
                 f"It was marked against the numbers of {student.id}."
             )
-        specs = {q.number: q.answer for q in questions if not isinstance(q.answer, Proof)}
+        asked = {q.number: q.cell for q in questions if q.cell}
         try:
-            ran = run_cells(file.cells, specs, self._limits)
+            ran = run_cells(file.cells, asked, self._limits)
         except ChildProcessError:
             raise
         except Exception as error:  # Whatever a notebook does to its kernel, the batch goes on.
@@ -97,7 +95,7 @@ class Grader:
         return Result(student, status, marks, result.file, notes, private)
 
     def _mark(self, question: Question, cells: Sequence[Cell], ran: Sequence[Ran]) -> Mark:
-        if isinstance(question.answer, Proof):
+        if (asked := question.cell) is None:
             return _proof(question, cells)
         tries = [each for each in ran if each.cell.exercise == question.number]
         if not tries:
@@ -107,19 +105,18 @@ class Grader:
         source = _without_label(last.cell)
         if last.is_blank and last.problem:
             return Mark(question, "failed", f"The cell {last.problem}.", source=source)
-        if source and isinstance(question.answer, Code) and source == question.answer.starter:
+        if source == asked.blank and not last.is_blank:
             return Mark(question, "blank")  # The bug that was handed out is not the student's.
-        name = variable(question.answer)
+        name = asked.name
         if source and last.is_blank and not re.search(rf"\b{name}\b", source):
             return Mark(question, "unreadable", f"The cell does not define {name}.", source=source)
         feedback = self._feedback(question.answer, last)
-        message = feedback.message.removesuffix(" Open a hint, and try again.")
-        return Mark(question, feedback.status, message, feedback.mistake, source)
+        return Mark(question, feedback.status, feedback.message, feedback.mistake, source)
 
     def _feedback(self, spec: Answer, ran: Ran) -> Feedback:
         try:
-            if isinstance(spec, Code) and ran.outcomes:
-                return judged(spec, iter(ran.outcomes))
+            if isinstance(ran.value, Recording):  # Its arrays are too large to be remembered.
+                return marked(spec, ran.value)
             if (key := repr((spec, ran.value))) not in self._judged:
                 self._judged[key] = marked(spec, ran.value)
             return self._judged[key]
@@ -135,7 +132,7 @@ def _proof(question: Question, cells: Sequence[Cell]) -> Mark:
     """From its answer cell up to the next exercise, since a proof may run over several cells."""
     parts, inside = [], False
     for cell in cells:
-        if cell.exercise or cell.source.startswith(("**Exercise ", "**Solution.")):
+        if cell.exercise or cell.source.startswith((QUESTION_START, SOLUTION_START)):
             inside = cell.exercise == question.number
         if inside:
             parts.append(ANSWER_LINE.sub("", cell.source).removeprefix("**").strip())
@@ -152,6 +149,6 @@ def _remarks(marks: Sequence[Mark], cells: Sequence[Cell], ran: Sequence[Ran]) -
         copies = sum(each.cell.exercise == number for each in ran)
         if mark.status == "missing" or not any(cell.exercise == number for cell in cells):
             notes.append(f"The answer cell of {number} is missing.")
-        elif copies > 1 and not isinstance(mark.question.answer, Proof):
+        elif copies > 1 and mark.question.cell:
             notes.append(f"{number} has {copies} answer cells. The last one filled in counts.")
     return notes

@@ -7,15 +7,18 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from .. import text
-from ..exercise import Choice, Code, Exercise, Proof
-from ..kernels import KERNEL
+from logitbook.classroom import markdown
+from logitbook.classroom.exercise import Exercise
+from logitbook.runtime import KERNEL
 
 # Each mark is both a line of text and metadata: editors drop the one, and students the other.
 # Notebooks already handed out hold these, so they are part of the format.
 STUDENT_LINE = re.compile(r"^# Student: (.+?)\s*$", re.MULTILINE)
 ANSWER_LINE = re.compile(r"^(?:# |\*\*)Answer to exercise (\d+\.\d+)", re.MULTILINE)
 METADATA = "logitbook"
+# A proof runs on until a cell starts with one of these.
+QUESTION_START = "**Exercise "
+SOLUTION_START = "**Solution."
 
 INTRODUCTION = """\
 # Assignment
@@ -33,16 +36,12 @@ SETUP = "import numpy as np\n\nfrom logitbook.solver import sigmoid"
 
 
 def _answer_cell(exercise: Exercise, solved: bool) -> NotebookNode:
-    spec, label = exercise.answer, f"Answer to exercise {exercise.number}"
+    asked, label = exercise.answer.describe().cell, f"Answer to exercise {exercise.number}"
     cell: NotebookNode
-    if isinstance(spec, Proof):
-        cell = new_markdown_cell(f"**{label}**\n\n{exercise.worked if solved else ''}")
-    elif isinstance(spec, Code):
-        cell = new_code_cell(f"# {label}\n{spec.solution if solved else text.starter(spec)}")
+    if asked:
+        cell = new_code_cell(f"# {label}\n{asked.solved if solved else asked.blank}{asked.comment}")
     else:
-        value = text.written_answer(exercise) if solved else text.blank(spec)
-        remark = "  # one letter" * isinstance(spec, Choice)
-        cell = new_code_cell(f"# {label}\nanswer = {value}{remark}")
+        cell = new_markdown_cell(f"**{label}**\n\n{exercise.worked if solved else ''}")
     cell.metadata.update({METADATA: {"exercise": exercise.number}, "deletable": False})
     return cell
 
@@ -50,10 +49,11 @@ def _answer_cell(exercise: Exercise, solved: bool) -> NotebookNode:
 def notebook(id: str, exercises: Sequence[Exercise], *, solved: bool) -> str:
     cells = [new_markdown_cell(INTRODUCTION), new_code_cell(f"# Student: {id}\n{SETUP}")]
     for exercise in exercises:
-        cells.append(new_markdown_cell(f"{text.heading(exercise)}\n\n{text.question(exercise)}"))
+        heading = markdown.heading(exercise, QUESTION_START)
+        cells.append(new_markdown_cell(f"{heading}\n\n{markdown.question(exercise)}"))
         cells.append(_answer_cell(exercise, solved))
         if solved:
-            cells.append(new_markdown_cell(f"**Solution.** {text.solution(exercise)}"))
+            cells.append(new_markdown_cell(f"{SOLUTION_START}** {markdown.solution(exercise)}"))
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"  # not random, so that the same id gives the same file
     metadata = {"kernelspec": KERNEL, METADATA: {"student": id}}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pathvalidate import is_valid_filename
 
-from logitbook.data.table import Table, folded
+from logitbook.data import Table, folded
 
 MOST_STUDENTS = 2000
 LONGEST_ID = 100
@@ -31,7 +31,7 @@ def require_usable(id: str, where: str) -> None:
         raise ValueError(f"{where}: the id {id!r} may not start with any of . = + - @")
 
 
-def students(table: Table) -> list[Student]:
+def students_in(table: Table) -> list[Student]:
     ids = table.column("id")
     if len(ids) > MOST_STUDENTS:
         raise ValueError(f"The roster has {len(ids)} rows. The limit is {MOST_STUDENTS}.")

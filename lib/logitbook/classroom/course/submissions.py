@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from logitbook.data.table import folded
+from logitbook.data import folded
 
 from .handout import ANSWER_LINE, METADATA, STUDENT_LINE
 

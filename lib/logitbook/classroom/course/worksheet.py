@@ -6,10 +6,10 @@ from typing import Any
 
 from markupsafe import Markup
 
-from logitbook.calculus.display import prose
+from logitbook.calculus.blackboard import prose
+from logitbook.classroom.bank import filled, tex
+from logitbook.classroom.exercise import Exercise
 
-from ..bank import filled, tex
-from ..exercise import Exercise
 from .templating import rendered
 
 

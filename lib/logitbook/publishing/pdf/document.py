@@ -7,8 +7,8 @@ from urllib.parse import unquote, urlsplit
 from bs4 import BeautifulSoup, Tag
 from jinja2 import Environment
 
-from .. import mathjax
-from ..sources import Book
+from logitbook.publishing.sources import Book
+from logitbook.publishing.sphinx import MATHJAX_SCRIPT
 
 HERE = Path(__file__).parent
 SCREEN_ONLY = (
@@ -131,6 +131,6 @@ def assemble(book: Book, site: Path) -> str:
         solutions=SOLUTIONS if any(page["solutions"] for page in pages) else None,
         styles=[*styles, (HERE / "paper.css").as_uri()],
         script=(HERE / "paper.js").as_uri(),
-        mathjax=mathjax.SCRIPT,
+        mathjax=MATHJAX_SCRIPT,
         static=(site / "_static").as_uri(),
     )

@@ -1,4 +1,6 @@
 // Makes the joined book ready to print. printing.py calls `prepare`, then `numberPages`.
+/* exported prepare, numberPages */
+/* global keepPunctuation -- from book/_static/math.js */
 
 // Mathematics waits for the widgets, whose every frame would otherwise lay all of it out again.
 MathJax.startup = { typeset: false };

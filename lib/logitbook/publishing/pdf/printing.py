@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from ..sources import Book, BookError
+from logitbook.publishing.sources import Book, BookError
+
 from .document import assemble
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def require_printer(book: Book) -> None:
         import pypdf  # noqa: F401
         from playwright.sync_api import Error
 
-        from ..browser import chromium
+        from logitbook.publishing.browser import chromium
     except ModuleNotFoundError as error:
         raise BookError(
             f"--pdf needs Playwright and pypdf. Install them with {book.pip_install('pdf')}. "
@@ -57,7 +58,7 @@ def write_pdf(book: Book, site: Path, file: Path) -> None:
     from playwright.sync_api import Error
     from pypdf import PdfWriter
 
-    from ..browser import chromium, watch
+    from logitbook.publishing.browser import chromium, watch
 
     try:
         with TemporaryDirectory(prefix="logitbook-") as scratch, chromium() as browser:

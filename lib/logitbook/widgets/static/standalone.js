@@ -2,9 +2,9 @@
 // place in the page, and a block so that any number of copies can share one.
 {
   const host = document.currentScript.parentElement;
-  const { key } = host.dataset;
+  const { key, name } = host.dataset;
   const copy = [...document.querySelectorAll(`.lb-host[data-key="${key}"]`)].indexOf(host);
-  const anchor = `newton-${key}-${copy}`;
+  const anchor = `newton-${name ?? `${key}-${copy}`}`;
 
   const mount = async () => {
     const text = host.querySelector("script[type='application/octet-stream']").textContent;

@@ -1,10 +1,10 @@
-// A figure's state as a link: #newton-KEY-COPY-STATE. It lies in the fragment, so it works from
+// A figure's state as a link: #newton-NAME-STATE. It lies in the fragment, so it works from
 // disk and reaches no server. The state is deflated JSON, whose checksum betrays a damaged link.
 
 import { button, html } from "./dom.js";
 
 const [LONGEST_LINK, LONGEST_STATE] = [100_000, 300_000]; // room for 2000 points at full precision
-const LARGEST = 1e50; // as in widget.py
+const LARGEST = 1e50; // as in widgets/newton.py
 
 async function packed(state) {
   const stream = new Blob([JSON.stringify(state)]).stream().pipeThrough(new CompressionStream("deflate"));

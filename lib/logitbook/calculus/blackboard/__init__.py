@@ -1,0 +1,29 @@
+"""A page's derivations: each step proved, and then displayed."""
+
+from .board import Blackboard
+from .derivation import Step
+from .display import (
+    Definitions,
+    Derivation,
+    anchor,
+    conditions,
+    display_math,
+    frame,
+    prose,
+    script,
+    style,
+)
+
+__all__ = [
+    "Blackboard",
+    "Definitions",
+    "Derivation",
+    "Step",
+    "anchor",
+    "conditions",
+    "display_math",
+    "frame",
+    "prose",
+    "script",
+    "style",
+]

@@ -1,0 +1,270 @@
+"""Typesets a formula as a textbook would: bold arrays, and only the brackets that are needed."""
+
+from .brackets import (
+    Binds,
+    Piece,
+    at_least,
+    bracketed,
+    closed,
+    is_bare,
+    juxtaposed,
+    length,
+    number,
+    raised,
+    tall,
+)
+from .expression import (
+    At,
+    Binary,
+    Call,
+    Condition,
+    Constant,
+    Delta,
+    Derivative,
+    Diag,
+    Domain,
+    Entry,
+    Expr,
+    Filled,
+    Function,
+    Identity,
+    Inverse,
+    Key,
+    Marked,
+    MatMul,
+    Named,
+    Negative,
+    Product,
+    Size,
+    Sum,
+    Symbol,
+    Tabulated,
+    Transpose,
+    Variable,
+    rational,
+)
+from .shapes import ONE, Dim, Index, long_axes
+
+SHORT = 9
+"""The most symbols that sit well above a derivative's bar."""
+
+
+def latex(e: Expr) -> str:
+    return piece(e).tex
+
+
+def limits(index: Index) -> str:
+    last = index.dim.name if index.dim.first else f"{index.dim.name}-1"
+    return f"_{{{index.name}={index.dim.first}}}^{{{last}}}"
+
+
+def subscript(keys: list[Key]) -> str:
+    names = [key.name if isinstance(key, Index) else str(key) for key in keys]
+    return "_{" + ("," if ":" in names else " ").join(names) + "}"
+
+
+def picked(e: Entry) -> list[Key]:
+    """The keys that are written down: none for an axis of length 1."""
+    keys = [key for key in e.keys if key is not None]
+    return [key for key, dim in zip(keys, e.array.shape, strict=True) if dim != ONE]
+
+
+def stretched(e: Expr, beside: Expr) -> Piece:
+    """A number that meets an array entry by entry is written as a multiple of the ones."""
+    part = piece(e)
+    if e.shape or not beside.shape:
+        return part
+    if part.tex in ("0", "1"):
+        return Piece(rf"\mathbf{{{part.tex}}}")
+    return juxtaposed(part, Piece(r"\mathbf{1}"))
+
+
+def inline(e: Expr) -> str:
+    """With a slash for a fraction, as befits an exponent."""
+    if isinstance(e, Binary) and e.op == "/":
+        top, bottom = at_least(Binds.SIGNED, piece(e.left)), at_least(Binds.POWER, piece(e.right))
+        return f"{top.tex}/{bottom.tex}"
+    return latex(e)
+
+
+def binary(e: Binary) -> Piece:
+    left, right = piece(e.left), piece(e.right)
+    match e.op:
+        case "+" | "-":
+            right = at_least(Binds.ENTRYWISE, stretched(e.right, e.left))
+            return Piece(f"{stretched(e.left, e.right).tex} {e.op} {right.tex}", Binds.SUM)
+        case "*" if e.left.shape and e.right.shape:
+            a, b = (
+                at_least(Binds.FRACTION if isinstance(side, MatMul) else binds, piece(side))
+                for side, binds in ((e.left, Binds.SIGNED), (e.right, Binds.PRODUCT))
+            )
+            binds = Binds.SIGNED if a.binds == Binds.SIGNED else Binds.ENTRYWISE
+            # A leading sign must not hide the ⊙ from a product that follows.
+            return Piece(rf"{closed(a).tex} \odot {b.tex}", binds, binds == Binds.SIGNED)
+        case "*":
+            if isinstance(e.left, MatMul) and not e.left.shape:
+                left = Piece(bracketed(left.tex))
+            return juxtaposed(left, right)
+        case "/":
+            if isinstance(e.left, Negative):
+                return piece(Negative(Binary("/", e.left.operand, e.right)))
+            bar = r"\tfrac" if rational(e) is not None else r"\frac"
+            top = stretched(e.left, e.right).tex
+            return Piece(f"{bar}{{{top}}}{{{right.tex}}}", Binds.FRACTION)
+        case _:
+            return raised(left, (r"\odot " if e.left.shape else "") + inline(e.right))
+
+
+def call(e: Call) -> Piece:
+    f, first = e.function, piece(e.arguments[0])
+    inside = ", ".join(map(latex, e.arguments))
+    if f.order:
+        primes = "'" * f.order
+        return Piece(f"{f.tex or 'abs'}{primes}{bracketed(inside)}")
+    if f.name == "sqrt":
+        return Piece(rf"\sqrt{{{inside}}}", Binds.POWER)
+    if f.name == "abs":
+        return Piece(rf"\left|{inside}\right|")
+    if f.name == "exp" and not e.shape and not tall(exponent := inline(e.arguments[0])):
+        return Piece(f"e^{{{exponent}}}", Binds.POWER)
+    if f.name in ("ln", "sinh", "cosh", "tanh") and is_bare(first):
+        return Piece(f"{f.tex} {inside}", Binds.PRODUCT, open_ended=True)
+    return Piece(f.tex + bracketed(inside))
+
+
+def derivative(e: Derivative) -> Piece:
+    d = "d" if e.ordinary else r"\partial "
+    order = len(e.by)
+    if order > 1 and len(set(e.by)) == 1:
+        bottom = f"{d}{raised(piece(e.by[0]), str(order)).tex}"
+    else:
+        bottom = r"\,".join(d + latex(by) for by in e.by)
+    if order > 1:
+        d += f"^{{{order}}}"
+    top = piece(e.top)
+    if not tall(top.tex) and length(top.tex) <= SHORT:
+        top = top if isinstance(e.top, Call) else at_least(Binds.POWER, top)
+        return Piece(rf"\frac{{{d}{top.tex}}}{{{bottom}}}", Binds.FRACTION)
+    if not isinstance(e.top, Sum | Call):
+        top = Piece(bracketed(top.tex)) if top.binds < Binds.ATOM else top
+    return Piece(rf"\frac{{{d}}}{{{bottom}}}{top.tex}", Binds.PRODUCT, open_ended=True)
+
+
+def marked(e: Marked) -> Piece:
+    inner = piece(e.operand)
+    if e.style == "group":
+        return Piece(bracketed(inner.tex))
+    if e.style == "brace":
+        inner = at_least(Binds.PRODUCT, inner)
+        tex = rf"\mathord{{\underbrace{{{inner.tex}}}_{{\text{{{e.text}}}}}}}"
+        return Piece(tex, Binds.PRODUCT)
+    assert isinstance(e.operand, Entry)
+    return Piece(e.text + subscript([key for key in picked(e.operand) if key != ":"]))
+
+
+def with_subscript(tex: str, keys: list[Key]) -> Piece:
+    return Piece((f"{{{tex}}}" if "_" in tex else tex) + subscript(keys), Binds.ATOM)
+
+
+def piece(e: Expr) -> Piece:
+    match e:
+        case Constant(value):
+            return number(value)
+        case Size(dim):
+            return Piece(dim.name)
+        case Symbol():
+            return Piece(e.tex, Binds.POWER if "^" in e.tex or "'" in e.tex else Binds.ATOM)
+        case Filled(value):
+            return Piece(rf"\mathbf{{{value}}}")
+        case Identity():
+            return Piece(r"\mathbf{I}")
+        case Delta(i, j):
+            return Piece(r"\delta" + subscript([i, j]))
+        case Negative(operand):
+            inner = at_least(Binds.PRODUCT, piece(operand))
+            return Piece("-" + inner.tex, Binds.SIGNED, inner.open_ended)
+        case Binary():
+            return binary(e)
+        case MatMul(left, right):
+            after = piece(right)
+            return juxtaposed(
+                piece(left), Piece(bracketed(after.tex)) if isinstance(right, MatMul) else after
+            )
+        case Transpose(operand):
+            return raised(piece(operand), r"\top")
+        case Inverse(operand):
+            return raised(piece(operand), "-1")
+        case Diag(operand):
+            return Piece(r"\operatorname{diag}" + bracketed(latex(operand)))
+        case Call():
+            return call(e)
+        case Entry(array):
+            keys = picked(e)
+            if all(key == ":" for key in keys):
+                return piece(Transpose(array) if e.keys == (None, ":") else array)
+            if isinstance(array, Symbol):
+                whole = ":" in keys
+                part = with_subscript(array.tex if whole else array.entry_tex, keys)
+                return part._replace(binds=piece(array).binds)
+            return Piece(bracketed(latex(array), "[", "]") + subscript(keys))
+        case Tabulated(indices, body):
+            return Piece(bracketed(latex(body), "[", "]") + subscript(list(indices)))
+        case Sum(index, body) | Product(index, body):
+            sign = r"\sum" if isinstance(e, Sum) else r"\prod"
+            term = at_least(Binds.PRODUCT, piece(body)).tex
+            return Piece(f"{sign}{limits(index)} {term}", Binds.PRODUCT, open_ended=True)
+        case Derivative():
+            return derivative(e)
+        case At(body, variable, value):
+            if isinstance(body, Named):
+                return Piece(body.tex + bracketed(latex(value)))
+            inner = at_least(Binds.FRACTION, piece(body))
+            where = f"{variable.tex}={latex(value)}"
+            return Piece(rf"\left.{inner.tex}\right|_{{{where}}}", Binds.FRACTION)
+        case Marked():
+            return marked(e)
+    raise TypeError(e)
+
+
+def side_tex(e: Expr, beside: Expr) -> str:
+    """One side of an equation. A zero is bold when the other side is an array."""
+    return stretched(e, beside).tex
+
+
+def definition_tex(e: Named | Function) -> str:
+    if isinstance(e, Function):
+        assert e.body is not None
+        return f"{latex(Call(e, e.parameters))} = {latex(e.body)}"
+    if isinstance(e.definition, Tabulated):
+        name = with_subscript(e.entry_tex, list(e.definition.indices)).tex
+        return f"{name} = {latex(e.definition.body)}"
+    return f"{e.tex} = {latex(e.definition)}"
+
+
+def generic_entry(v: Variable) -> str:
+    axes: list[Dim] = list(long_axes(v.shape))
+    letters = [Index(dim.letters[axes[:k].count(dim)], dim) for k, dim in enumerate(axes)]
+    return with_subscript(v.entry_tex, list(letters)).tex if axes else v.tex
+
+
+def restriction_tex(v: Variable) -> str:
+    """What the domain of a variable asks of it. A real variable has no restriction."""
+    x = generic_entry(v)
+    if v.domain == Domain.SUMS_TO_ONE:
+        axes = long_axes(v.shape)
+        return rf"\textstyle\sum_{axes[-1].letters[axes[:-1].count(axes[-1])]} {x} = 1"
+    return {
+        Domain.POSITIVE: f"{x} > 0",
+        Domain.NONZERO: rf"{x} \ne 0",
+        Domain.UNIT: f"0 < {x} < 1",
+        Domain.BINARY: rf"{x} \in \{{0, 1\}}",
+        Domain.SYMMETRIC: rf"{v.tex} = {v.tex}^{{\top}}",
+    }[v.domain]
+
+
+def condition_tex(c: Condition) -> tuple[str, str]:
+    """TeX, and the words that follow it."""
+    if c.kind == "invertible":
+        return latex(c.operand), " is invertible"
+    relation = {"positive": ">", "nonnegative": r"\ge", "nonzero": r"\ne"}[c.kind]
+    return f"{latex(c.operand)} {relation} 0", " in every entry" if c.operand.shape else ""

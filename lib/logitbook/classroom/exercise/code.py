@@ -1,0 +1,135 @@
+"""A NumPy function, marked by what it returns."""
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from logitbook.classroom.function_calls import (
+    LARGE,
+    WATCHED,
+    Case,
+    Outcome,
+    Recording,
+    defined,
+    outcome,
+    outcomes,
+)
+
+from .answer import (
+    AnswerCell,
+    Checkable,
+    Description,
+    Feedback,
+    Fill,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Code(Checkable):
+    """A function, given as source. `Case.arguments` says what its parameters may be."""
+
+    kind = "code"
+    solution: str
+    starter: str = ""
+    """Code with a bug to find. Without it the reader starts from the signature."""
+    extreme: bool = True
+    """Also try scores in the hundreds."""
+    large: bool = True
+    """Also try a size at which an N×N matrix cannot fit."""
+
+    def drawn(self, fill: Fill, salt: str) -> Self:
+        return replace(super().drawn(fill, salt), starter=fill(self.starter))
+
+    def mark(self, given: object) -> Feedback:
+        if isinstance(given, Recording):
+            return self._judged(iter(given.outcomes))
+        if callable(given):
+            return self._judged(outcomes(given, signature(self.solution)[1], self._cases()))
+        return Feedback("unreadable", "Give the function itself, with no brackets after its name.")
+
+    def describe(self) -> Description:
+        name, parameters = signature(self.solution)
+        cell = AnswerCell(
+            blank=self.starter or f"def {name}({', '.join(parameters)}):\n    ...",
+            solved=self.solution,
+            name=name,
+            parameters=parameters,
+            cases=self._cases(),
+        )
+        return Description(solution=f"```python\n{self.solution}\n```", cell=cell)
+
+    def _cases(self) -> list[Case]:
+        """N is never D, so a missing transpose cannot hide."""
+        found = [Case(7, 3), Case(12, 2), Case(30, 5)]
+        found += [Case(20, 3, extreme=True)] * self.extreme
+        return found + [Case(WATCHED, 3), Case(LARGE, 3)] * self.large
+
+    def _judged(self, results: Iterator[Outcome]) -> Feedback:
+        parameters = signature(self.solution)[1]
+        for case in self._cases():
+            found = next(results, Outcome(None, "error", "it gives no result"))
+            right = outcome(compiled(self.solution), parameters, case).value
+            if found.fault == "blank":
+                return Feedback("blank", "The function returns nothing.")
+            if not found.fault and _same(found.value, right):
+                continue
+            for wrong in self.wrong:
+                known = outcome(compiled(wrong.answer), parameters, case)
+                if known.fault != found.fault:
+                    continue
+                alike = (
+                    known.message == found.message
+                    if found.fault
+                    else _same(found.value, known.value)
+                )
+                if alike:
+                    return Feedback("wrong", f"It fails at {case}. {wrong.hint}", wrong.mistake)
+            mistake, message = (
+                (found.fault, found.message) if found.fault else _named(found, right, case)
+            )
+            return Feedback("wrong", f"At {case}, {message}.", mistake)
+        return Feedback("right", f"It agrees with the solution in all {len(self._cases())} trials.")
+
+
+def signature(source: str) -> tuple[str, list[str]]:
+    """The name and parameters of the last function in the source."""
+    last = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)][-1]
+    return last.name, [parameter.arg for parameter in last.args.args]
+
+
+def compiled(source: str) -> Callable[..., Any]:
+    function: Callable[..., Any] = defined(source, signature(source)[0])
+    return function
+
+
+def _same(a: Any, b: Any) -> bool:
+    if np.shape(a) != np.shape(b):
+        return False
+    scale = np.max(np.abs(np.nan_to_num(b, posinf=0, neginf=0)), initial=0)
+    return bool(np.allclose(a, b, rtol=1e-6, atol=1e-9 * scale + 1e-12, equal_nan=True))
+
+
+def _named(found: Outcome, right: Any, case: Case) -> tuple[str, str]:
+    value = found.value
+    if value.shape != right.shape:
+        shapes = f"it returns the shape {value.shape}, not {right.shape}"
+        if value.shape == right.shape[::-1]:
+            return "transpose", f"{shapes}: the transpose"
+        return "(N,) or (N,1)" if value.size == right.size else "shape", shapes
+    if case.extreme or not np.isfinite(value).all():
+        what = "loses its digits" if np.isfinite(value).all() else "gives NaN or infinity"
+        return "overflow", f"it {what}. exp overflows past 709, and σ(37) rounds to 1"
+    for factor, mistake, message in [
+        (-1, "sign", "the sign is wrong"),
+        (1 / case.N, "mean for sum", "it is too small by a factor of N: a mean for a sum"),
+        (case.N, "mean for sum", "it is too large by a factor of N: a sum for a mean"),
+        (2, "constant factor", "it is twice too large"),
+        (1 / 2, "constant factor", "it is half of what it should be"),
+    ]:
+        if _same(value, factor * right):
+            return mistake, message
+    k = np.argmax(np.abs(value - right))
+    return "", f"one entry is {value.flat[k]:.6g}, where it should be {right.flat[k]:.6g}"

@@ -1,1 +1,0 @@
-"""The bodies of the subcommands that are too long for cli.py."""

@@ -1,0 +1,80 @@
+"""The book's Sphinx extension: folded admonitions, lighter pages, and the parts beside it."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.typing import ExtensionMetadata
+
+from . import (
+    equations,
+    exercise_assets,
+    figure_names,
+    glossary,
+    links,
+    mathjax,
+)
+
+# Jupyter Book always enables these. The book uses none, and Thebe's script logs an error.
+UNUSED_ASSETS = ("thebe", "toggle", "sphinx-design", "design-tabs")
+ICON_SCRIPT = re.compile(r"<script[^>]*/fontawesome\.js[^>]*></script>")
+
+
+def drop_unused_assets(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
+) -> None:
+    def is_used(asset: Any) -> bool:
+        description = f"{asset.filename} {asset.attributes}".lower()
+        return not any(name in description for name in UNUSED_ASSETS)
+
+    for kind in ("script_files", "css_files"):
+        context[kind][:] = filter(is_used, context[kind])
+
+
+def drop_icon_script(app: Sphinx, error: Exception | None) -> None:
+    """The theme's template loads 1.5 MB of script for icons that its font draws as well."""
+    for page in Path(app.outdir).glob("*.html"):
+        text = page.read_text(encoding="utf-8")
+        page.write_text(ICON_SCRIPT.sub("", text), encoding="utf-8")
+
+
+def fold_dropdowns(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """Make each dropdown a <details>, which needs no script and answers to the keyboard."""
+
+    def html(text: str) -> nodes.raw:
+        return nodes.raw("", text, format="html")
+
+    for box in doctree.findall(nodes.admonition):
+        if "dropdown" in box["classes"]:
+            box["classes"].remove("dropdown")  # Bootstrap has its own meaning for the name
+            title, *body = box.children
+            heading = nodes.inline("", "", *title.children)
+            opening = html('<details><summary class="admonition-title">')
+            box[:] = [opening, heading, html("</summary>"), *body, html("</details>")]
+
+
+def link_sheet(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """Point the reference sheet's links, which are written for notebooks, at the site's pages."""
+
+    def to_page(link: re.Match[str]) -> str:
+        return f'href="{app.builder.get_relative_uri(page, link[1]).partition("#")[0]}#'
+
+    for raw in doctree.findall(nodes.raw):
+        if 'class="lb-sheet"' in raw.astext():
+            raw[:] = [nodes.Text(re.sub(r'href="([\w-]+)\.ipynb#', to_page, raw.astext()))]
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.connect("doctree-resolved", fold_dropdowns)
+    app.connect("doctree-resolved", link_sheet)
+    app.connect("html-page-context", drop_unused_assets, priority=900)
+    app.connect("build-finished", drop_icon_script)
+    equations.setup(app)
+    exercise_assets.setup(app)
+    figure_names.setup(app)
+    glossary.setup(app)
+    links.setup(app)
+    mathjax.setup(app)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,0 +1,135 @@
+"""One exported chapter, in the JupyterLab that `logitbook notebooks --open` starts."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from types import SimpleNamespace
+from urllib.request import urlopen
+
+import nbformat
+import numpy as np
+import pytest
+from jupyter_client.blocking import BlockingKernelClient
+from playwright.sync_api import expect
+
+from logitbook.publishing.sources import find_book
+
+SETTINGS = {
+    "ServerApp": {"open_browser": False, "ip": "127.0.0.1", "port": 0},
+    "LabApp": {
+        "open_browser": False,
+        # These three would have the server call the outside world.
+        "news_url": None,
+        "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "extension_manager": "readonly",
+    },
+}
+
+
+def eventually(look, what):
+    deadline = time.monotonic() + 120
+    while not (found := look()):
+        assert time.monotonic() < deadline, f"waited in vain for {what}"
+        time.sleep(0.2)
+    return found
+
+
+@pytest.fixture
+def lab(tmp_path):
+    home = tmp_path / "jupyter"
+    home.mkdir()
+    (home / "jupyter_server_config.json").write_text(json.dumps(SETTINGS))
+    folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    command = [sys.executable, "-m", "logitbook.cli", "notebooks", tmp_path / "mine", "--open"]
+    environment = os.environ | dict.fromkeys(folders, str(home))
+
+    def started():
+        assert process.poll() is None, "JupyterLab stopped"
+        for file in home.glob("jpserver-*.json"):
+            # The file is written in place, and before the server answers.
+            with suppress(ValueError, OSError):
+                server = json.loads(file.read_text())
+                urlopen(f"{server['url']}api", timeout=5).close()
+                return server
+        return None
+
+    with subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL) as process:
+        server = eventually(started, "JupyterLab")
+        try:
+            yield SimpleNamespace(
+                home=home, folder=tmp_path / "mine", url=server["url"], token=server["token"]
+            )
+        finally:
+            os.kill(server["pid"], signal.SIGTERM)
+
+
+def evaluate(lab, expression):
+    """The value of the expression in the notebook's own kernel, by way of JSON."""
+    (connection,) = lab.home.glob("kernel-*.json")
+    client = BlockingKernelClient(connection_file=str(connection))
+    client.load_connection_file()
+    client.start_channels()
+    try:
+        client.wait_for_ready(timeout=300)
+        wanted = {"value": expression}
+        reply = client.execute("", silent=True, user_expressions=wanted, reply=True, timeout=300)
+    finally:
+        client.stop_channels()
+    value = reply["content"]["user_expressions"]["value"]
+    assert value["status"] == "ok", value
+    return json.loads(value["data"]["text/plain"])
+
+
+def stands_in_view(panel):
+    """Scrolls to it, and says whether it then stays put, whole and with its points drawn."""
+    script = """async (panel) => {
+        panel.scrollIntoView({block: "center", behavior: "instant"});
+        const top = panel.getBoundingClientRect().top;
+        for (let frame = 0; frame < 20; frame++) await new Promise(requestAnimationFrame);
+        const box = panel.getBoundingClientRect();
+        const whole = box.height > 0 && box.top >= 0 && box.bottom <= innerHeight;
+        return whole && box.top === top && panel.querySelector("[data-point]") !== null;
+    }"""
+    return panel.evaluate(script)
+
+
+def test_a_chapter_reads_well_and_a_drag_reaches_python(lab, tab, drag):
+    chapters = find_book().chapters
+    chapter = next(page for page in chapters if "\nwidget = " in page.read_text("utf-8"))
+    tab.goto(f"{lab.url}lab/tree/{chapter.stem}.ipynb?token={lab.token}")
+    expect(tab.get_by_text("| Idle")).to_be_visible(timeout=120_000)
+    tab.get_by_role("menuitem", name="Run", exact=True).click()
+    tab.locator("[data-command='runmenu:run-all']").click()
+
+    # While cells run, the notebook grows and scrolls under the mouse.
+    cells = nbformat.read(lab.folder / f"{chapter.stem}.ipynb", 4).cells
+    count = sum(cell.cell_type == "code" for cell in cells)
+    eventually(lambda: evaluate(lab, "get_ipython().execution_count") > count, "the last cell")
+    expect(tab.get_by_text("| Idle")).to_be_visible(timeout=120_000)
+    widget = tab.locator("[data-widget]").last
+    expect(widget).to_have_attribute("data-solver", "python", timeout=120_000)
+    readout = widget.get_by_role("status")
+    eventually(lambda: stands_in_view(widget.locator("[data-view=data]")), "the points")
+    expect(readout).to_have_attribute("aria-busy", "false", timeout=60_000)
+    before, text = np.array(evaluate(lab, "widget.X.tolist()")), readout.text_content()
+    drag(widget)
+    expect(readout).not_to_have_text(text, timeout=60_000)
+    expect(widget).to_have_attribute("data-solver", "python")
+
+    def moved_points():  # The edit and the question reach the kernel by different connections.
+        moved = np.any(np.array(evaluate(lab, "widget.X.tolist()")) != before, axis=1)
+        return moved.tolist() if moved.any() else None
+
+    moved = np.array(eventually(moved_points, "the drag to reach Python"))
+    assert moved.sum() == 1
+    assert before[moved, 0] == pytest.approx(before[:, 0].min(), abs=0.02 * np.ptp(before[:, 0]))
+
+    assert tab.locator(".jp-OutputArea [data-verdict='proved']").count() >= 4
+    for place in (".jp-OutputArea .derivation", ".jp-MarkdownOutput"):
+        expect(tab.locator(f"{place} mjx-container").first).to_be_attached(timeout=60_000)
+    assert tab.locator("mjx-merror, [data-mime-type$='stderr']").count() == 0
+    assert [problem for problem in tab.problems if problem.startswith("outside")] == []

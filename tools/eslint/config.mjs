@@ -1,0 +1,17 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  {
+    languageOptions: { globals: { ...globals.browser, MathJax: "readonly" } },
+    rules: { eqeqeq: "error", "no-var": "error", "prefer-const": ["error", { destructuring: "all" }] },
+  },
+  { files: ["book/_static/*.js", "lib/logitbook/publishing/**/*.js"], languageOptions: { sourceType: "script" } },
+  {
+    // These are joined into one script, so each uses names that another defines.
+    files: ["lib/logitbook/classroom/static/*.js"],
+    rules: { "no-redeclare": "off", "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
+    languageOptions: { sourceType: "script" },
+  },
+];
