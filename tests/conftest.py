@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from filelock import FileLock
 
 KERNELSPEC = """---
 file_format: mystnb
@@ -22,6 +23,12 @@ def pytest_generate_tests(metafunc):
             metafunc.parametrize(name, getattr(find_book(), attribute), ids=lambda page: page.stem)
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "site" in item.fixturenames:
+            item.add_marker("build")
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if reporter and (reporter.stats.get("skipped") or reporter.stats.get("xfailed")):
@@ -31,18 +38,23 @@ def pytest_sessionfinish(session):
 
 @pytest.fixture(scope="session")
 def browser():
+    from playwright.sync_api import expect
+
     from logitbook.publishing.browser import chromium
 
+    expect.set_options(timeout=30_000)  # Only a failing test waits this long, or a busy machine.
     with chromium() as running:
         yield running
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """The folder of the whole book, built by the real command."""
-    out = tmp_path_factory.mktemp("site")
+def site(tmp_path_factory, worker_id):
+    """The folder of the whole book, built by the real command. All workers share it."""
+    own = tmp_path_factory.getbasetemp()
+    out = (own if worker_id == "master" else own.parent) / "site"
     command = [sys.executable, "-m", "logitbook.cli", "build", "--out", out]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=1800)
+    with FileLock(f"{out}.lock"):  # Whoever comes second finds it up to date.
+        done = subprocess.run(command, capture_output=True, text=True, timeout=1800)
     if done.returncode:
         pytest.fail(done.stderr, pytrace=False)
     return out

@@ -65,6 +65,7 @@ def install(source, folder):
 
 
 @pytest.mark.parametrize("route", ["wheel", "git URL"])
+@pytest.mark.build
 def test_the_commands_work_outside_the_checkout(route, project, tmp_path):
     source = wheel_of(project, tmp_path) if route == "wheel" else f"git+{project.as_uri()}"
     logitbook = install(source, tmp_path / "environment")

@@ -1,8 +1,12 @@
 """The checks that every page has to pass can fail."""
 
+import pytest
+
 from logitbook.publishing.browser import audit, visit
 from logitbook.publishing.server import local_server
 from logitbook.publishing.site import build
+
+pytestmark = pytest.mark.build
 
 PAGE = r"""# Faults
 

@@ -97,6 +97,7 @@ def stands_in_view(panel):
     return panel.evaluate(script)
 
 
+@pytest.mark.build
 def test_a_chapter_reads_well_and_a_drag_reaches_python(lab, tab, drag):
     chapters = find_book().chapters
     chapter = next(page for page in chapters if "\nwidget = " in page.read_text("utf-8"))

@@ -96,6 +96,7 @@ def search_page(outline, browser):
     tab.close()
 
 
+@pytest.mark.build
 def test_search_leads_from_every_name_in_every_language_to_its_entry(search_page):
     tab, url = search_page
     tab.goto(url)
@@ -124,6 +125,7 @@ def test_search_leads_from_every_name_in_every_language_to_its_entry(search_page
         ("似然 估计", "maximum-likelihood"),
     ],
 )
+@pytest.mark.build
 def test_search_finds_another_name_or_part_of_one(search_page, part, slug):
     tab, url = search_page
     tab.goto(f"{url}?q={part}")

@@ -38,13 +38,13 @@ def test_no_raw_directive_shows(book_page, notebooks):
     assert [found[0] for found in RAW.finditer(prose)] == []
 
 
-@pytest.mark.whole_book
+@pytest.mark.build
 def test_it_runs_top_to_bottom_without_a_warning(book_page, notebooks):
     if code := code_of(notebooks / f"{book_page.stem}.ipynb"):
         assert_runs(code, notebooks)
 
 
-@pytest.mark.whole_book
+@pytest.mark.build
 @pytest.mark.parametrize("file", sorted(RELEASED.iterdir()), ids=lambda file: file.stem)
 def test_a_notebook_saved_from_a_release_still_runs(file, notebooks):
     saved = [cell.removesuffix("\n") for cell in file.read_text("utf-8").split("# %%\n")[1:]]

@@ -10,6 +10,7 @@ def page(code, prose="Words."):
     return f"# Title\n\n{prose}\n\n```{{code-cell}}\n{code}\n```\n"
 
 
+@pytest.mark.build
 def test_a_failing_cell_names_its_page_line_and_error_and_spares_the_site(scratch_book, tmp_path):
     out = tmp_path / "out"
     build(scratch_book({"index": "# Welcome"}), out)
@@ -38,12 +39,14 @@ def test_a_failing_cell_names_its_page_line_and_error_and_spares_the_site(scratc
     ],
     ids=["a cell's warning", "a dead link"],
 )
+@pytest.mark.build
 def test_a_warning_fails_the_build(scratch_book, tmp_path, text, words):
     with pytest.raises(BookError, match=f"book/index.md.*{words}"):
         build(scratch_book({"index": text}), tmp_path / "out")
     assert not (tmp_path / "out" / "index.html").exists()
 
 
+@pytest.mark.build
 def test_a_missing_page_is_named(scratch_book, tmp_path):
     book = scratch_book({"index": "# Welcome", "01-gone": "# Gone"})
     book.pages[1].unlink()
@@ -51,6 +54,7 @@ def test_a_missing_page_is_named(scratch_book, tmp_path):
         build(book, tmp_path / "out")
 
 
+@pytest.mark.build
 def test_code_without_a_kernelspec_is_refused(scratch_book, tmp_path):
     book = scratch_book({"index": ""})
     book.pages[0].write_text(page("1"))
@@ -58,6 +62,7 @@ def test_code_without_a_kernelspec_is_refused(scratch_book, tmp_path):
         build(book, tmp_path / "out")
 
 
+@pytest.mark.build
 def test_a_rebuild_runs_what_changed_and_nothing_else(scratch_book, library, tmp_path):
     log, out = tmp_path / "log", tmp_path / "out"
 
@@ -107,6 +112,7 @@ def test_which_files_make_every_page_stale(scratch_book, tmp_path, file, matters
     assert (fingerprint(book) != before) == matters
 
 
+@pytest.mark.build
 def test_a_current_site_is_left_alone_and_a_damaged_one_is_mended(scratch_book, tmp_path):
     book, index = scratch_book({"index": "# Welcome"}), tmp_path / "out" / "index.html"
     build(book, index.parent)

@@ -85,6 +85,7 @@ def answer(tab, key, text):
     return tab.locator(f"[data-exercise={key}] [aria-live]")
 
 
+@pytest.mark.build
 def test_answers_are_checked_shown_as_text_and_kept(url, tab):
     visit(tab, url)
     expect(answer(tab, "formula", "X.T @ p")).to_contain_text("</script><b>No</b> labels.")
@@ -118,6 +119,7 @@ def test_answers_are_checked_shown_as_text_and_kept(url, tab):
     ],
     ids=["blocked", "cut short", "newer", "not text"],
 )
+@pytest.mark.build
 def test_bad_storage_does_no_harm(url, browser, damage):
     with browser.new_context() as context:
         context.add_init_script(damage)
@@ -129,6 +131,7 @@ def test_bad_storage_does_no_harm(url, browser, damage):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.build
 def test_it_is_typeset_when_unfolded_and_passes_axe_on_a_phone(url, tab, scheme):
     tab.emulate_media(color_scheme=scheme, reduced_motion="reduce")
     visit(tab, url)
@@ -143,6 +146,7 @@ def test_it_is_typeset_when_unfolded_and_passes_axe_on_a_phone(url, tab, scheme)
     assert tab.evaluate("document.documentElement.scrollWidth") <= 375
 
 
+@pytest.mark.build
 def test_the_section_comes_before_the_last_and_its_script_loads_once(url, tab):
     tab.goto(url)
     expect(tab.locator("article h2")).to_contain_text(["First", "Exercises", "Last"])

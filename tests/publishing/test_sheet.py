@@ -42,6 +42,7 @@ def test_exactly_the_results_on_the_sheet_are_proved(scratch_book):
         reference_sheet([], book.chapters)
 
 
+@pytest.mark.build
 def test_a_renamed_result_fails_the_build_but_not_a_saved_notebook(scratch_book, tmp_path):
     stale = SHEET.replace("LOG", repr(str(tmp_path / "log"))).replace("(chap", "(['Old'], chap")
     book = scratch_book({"index": stale, "01-one": chapter(NAMED)})
@@ -68,6 +69,7 @@ def test_a_note_follows_the_formula_and_words_replace_it(scratch_book):
         reference_sheet([], chapters, in_words={"Wrong": "Words do not excuse a false step."})
 
 
+@pytest.mark.build
 def test_the_built_sheet_follows_a_derivation_and_ignores_prose(scratch_book, tmp_path):
     log, out = tmp_path / "log", tmp_path / "out"
 

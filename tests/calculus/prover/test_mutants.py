@@ -3,6 +3,8 @@
 import random
 from dataclasses import replace
 
+import pytest
+
 from logitbook.calculus.formula.expression import (
     Binary,
     Constant,
@@ -61,6 +63,7 @@ def mutants(e, spoil):
                 continue
 
 
+@pytest.mark.build
 def test_false_mutants_are_rejected(chapter):
     steps = [step for derivation in derivations(chapter) for step in derivation.steps]
     assert len(steps) >= 4

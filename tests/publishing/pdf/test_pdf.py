@@ -105,6 +105,7 @@ def pages_with(texts, words):
     return [k for k, text in enumerate(texts, start=1) if words.replace(" ", "") in text]
 
 
+@pytest.mark.build
 def test_the_contents_and_bookmarks_give_the_true_pages(pdf, texts):
     assert texts[0].startswith("LogisticRegression,")
     (opening,), (arrived,) = pages_with(texts, "paragraph 0."), pages_with(texts, "Arrived")
@@ -119,11 +120,13 @@ def test_the_contents_and_bookmarks_give_the_true_pages(pdf, texts):
     )
 
 
+@pytest.mark.build
 def test_the_reader_is_told_once_on_the_first_page_of_text_what_the_stills_are(texts):
     assert pages_with(texts, "refer to the live figure") == [3]
     assert texts[2].index("Welcome") < texts[2].index("Readingonpaper")
 
 
+@pytest.mark.build
 def test_links_stay_inside_the_file_and_reach_the_right_chapter(pdf, texts):
     def targets(words):
         links = pdf.pages[pages_with(texts, words)[0] - 1].annotations
@@ -137,6 +140,7 @@ def test_links_stay_inside_the_file_and_reach_the_right_chapter(pdf, texts):
     ]
 
 
+@pytest.mark.build
 def test_what_is_folded_is_opened_left_out_or_moved_to_the_back(texts):
     assert all(pages_with(texts, words) for words in ["Unfolded words", "twice over", "Hinted"])
     assert not any(
@@ -146,6 +150,7 @@ def test_what_is_folded_is_opened_left_out_or_moved_to_the_back(texts):
     assert pages_with(texts, f"Solution on page {len(texts)}") == pages_with(texts, "Add them")
 
 
+@pytest.mark.build
 def test_a_widget_is_drawn_at_its_last_step_without_controls(texts):
     assert re.search(r"Step([1-9])of\1", "".join(texts))
     assert not any(pages_with(texts, words) for words in ["Reset", "Copy link"])
@@ -154,6 +159,7 @@ def test_a_widget_is_drawn_at_its_last_step_without_controls(texts):
 
 
 @pytest.mark.parametrize("words", ["formulaend", COLUMNS[-1], "codeend"])
+@pytest.mark.build
 def test_the_end_of_a_long_line_is_inside_the_margin(pdf, words):
     starts = []
 
@@ -167,6 +173,7 @@ def test_the_end_of_a_long_line_is_inside_the_margin(pdf, words):
     assert 0 < start < 190 / 25.4 * 72
 
 
+@pytest.mark.build
 def test_the_site_links_to_its_pdf_and_never_keeps_a_stale_one(book, pdf, monkeypatch):
     out = book.root / "out"
     build(book, out)
@@ -189,6 +196,7 @@ def test_a_missing_package_is_named_before_any_page_runs(module, scratch_book, m
     assert not said.out
 
 
+@pytest.mark.build
 def test_a_missing_chromium_is_named_before_any_page_runs(scratch_book, tmp_path, monkeypatch):
     book = scratch_book({"index": "# Welcome"})
     monkeypatch.setenv("PATH", str(tmp_path))

@@ -4,6 +4,8 @@ from bs4 import BeautifulSoup
 from logitbook.publishing.site import build
 from logitbook.publishing.sources import BookError
 
+pytestmark = pytest.mark.build
+
 FIRST = r"""# One
 
 $$

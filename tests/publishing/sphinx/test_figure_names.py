@@ -4,6 +4,8 @@ import pytest
 
 from logitbook.publishing.site import render
 
+pytestmark = pytest.mark.build
+
 FIGURE = "NewtonWidget(tiny(), views=['data'])"
 SETUP = "from logitbook.data import tiny\nfrom logitbook.widgets import NewtonWidget"
 CELLS = [

@@ -21,6 +21,7 @@ def set_repository(book, setting):
     config.write_text(f"{config.read_text('utf-8')}\nrepository: {setting}\n", "utf-8")
 
 
+@pytest.mark.build
 def test_repository_links_are_absent_until_the_setting_is_made(scratch_book, tmp_path):
     book, out = scratch_book(PAGES), tmp_path / "out"
 
@@ -48,6 +49,7 @@ def test_binder_takes_a_repository_on_any_host():
 @pytest.mark.parametrize(
     "setting", ["{url: owner/name}", "{url: 'javascript:alert(1)'}", f"{{url: '{URL}\"'}}", URL]
 )
+@pytest.mark.build
 def test_a_setting_that_is_no_address_is_refused(scratch_book, tmp_path, setting):
     book = scratch_book(PAGES)
     set_repository(book, setting)
