@@ -1,5 +1,6 @@
 """Shared fixtures. They import lazily, so that the solver's tests do not wait for Sphinx."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,11 @@ def pytest_generate_tests(metafunc):
             from logitbook.publishing.sources import find_book
 
             metafunc.parametrize(name, getattr(find_book(), attribute), ids=lambda page: page.stem)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since the browser's tests spend much of their time waiting."""
+    return min(os.cpu_count() + 1, 8)
 
 
 def pytest_collection_modifyitems(items):
@@ -92,3 +98,20 @@ def write_book():
         return book
 
     return write
+
+
+@pytest.fixture
+def library(tmp_path, monkeypatch):
+    """Stands in for lib/logitbook in the cache's fingerprint."""
+    from logitbook.publishing import execution
+
+    folder = tmp_path / "library"
+    folder.mkdir()
+    (folder / "solver.py").write_text("STEPS = 1\n")
+    monkeypatch.setattr(execution, "PACKAGE", folder)
+    return folder
+
+
+@pytest.fixture
+def scratch_book(write_book, tmp_path, library):
+    return lambda pages: write_book(tmp_path / "sources", pages)

@@ -145,7 +145,7 @@ def test_the_nine_points_under_a_strong_ridge():
     X = [(107.6, -2.7), (-1.8, 0.3), (-4.4, 1.9), (-1.6, -0.2), (1.9, 59.8)]
     X += [(-10.9, 0.8), (3.9, 0.7), (-3.4, 3.2), (-3.9, 3.0)]
     y = [1, 1, 0, 0, 0, 0, 1, 0, 0]
-    chapter = (bank.BOOK / "09-failures.md").read_text("utf-8")
+    chapter = (bank.FOLDER.parent / "09-failures.md").read_text("utf-8")
     assert all(str(part) in chapter for part in [*X, y])
     assert_says(
         "intercept_under_a_strong_ridge",

@@ -11,7 +11,7 @@ import pytest
 import statsmodels.api as sm
 
 from logitbook.calculus import Loss
-from logitbook.calculus.loss import analysis, loss as module
+from logitbook.calculus.loss import analysis, loss as module, primitives
 from logitbook.data import penguins, tiny
 from logitbook.solver import logistic, newton
 
@@ -113,7 +113,7 @@ def generated(rng, depth):
 @pytest.mark.parametrize("seed", range(40))
 def test_rewriting_keeps_the_value_and_derivatives_of_generated_formulas(seed):
     text, f = generated(np.random.default_rng(seed), 2)
-    formula = analysis.functions.symbolic(analysis.read(text, analysis.scalars(False)))
+    formula = primitives.symbolic(analysis.read(text, analysis.scalars(False)))
     program = analysis.compiled(analysis.derivatives(formula))
     z, y, slope = np.linspace(-1, 1, 7), 0.4, autograd.elementwise_grad(f)
     expected = f(z, y), slope(z, y), autograd.elementwise_grad(slope)(z, y)

@@ -166,7 +166,7 @@ def test_the_key_never_enters_the_kernel(grade, solved, monkeypatch):
 @pytest.mark.parametrize("sent", ["", "[]", '{"outcomes": [{"data": "AA", "shape": [9]}]}'])
 def test_a_garbled_answer_is_unreadable(tmp_path, sent):
     (tmp_path / "answer").write_text(sent)
-    assert probe.receive(tmp_path / "answer") == ({}, [])
+    assert probe.receive(tmp_path / "answer") == {}
 
 
 @pytest.mark.parametrize("text", ["=1", "+1", "-1", "@a", "\t=1", "\r\n =1", "＝1"])

@@ -65,7 +65,7 @@ def both(browser):
         for text, ours, theirs in zip(texts, found, in_page, strict=True):
             assert (ours.status, ours.mistake) == (theirs["status"], theirs["mistake"]), text
             if not ours.message.startswith(("That has no value", "That number is too large")):
-                assert ours.message == theirs["message"], text
+                assert f"{ours.message} {ours.nudge}".strip() == theirs["message"], text
         return found
 
     yield both

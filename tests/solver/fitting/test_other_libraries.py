@@ -14,6 +14,8 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
+pytestmark = pytest.mark.locked
+
 ROOT = Path(__file__).parents[3]
 CHAPTER = (ROOT / "book/09-failures.md").read_text("utf-8")
 CASES = {c["name"]: c for c in json.loads((ROOT / "tests/cases/solver.json").read_text("utf-8"))}

@@ -1,4 +1,4 @@
-// Reads numbers as students type them: the twin of classroom/numerals.py, and run on its tables.
+// Reads numbers as students type them: the twin of exercise/number_text.py, and run on its tables.
 
 const NUMBERS = LANGUAGE.numbers;
 

@@ -1,4 +1,4 @@
-// Gives a tree its value at one sample point, as calculus/parser.py and checker/dialect.py would.
+// Gives a tree its value at one sample point, as parser.py and numpy_dialect.py in formula/ would.
 // A name means an array, a size {dim}, a function {parameters, body} or a builder {does, takes}.
 
 const WORDS = new Map(Object.entries(LANGUAGE.words));

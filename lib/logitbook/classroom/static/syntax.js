@@ -1,4 +1,4 @@
-// Reads typed text into a tree of {op, value, kids}, with the slips and limits of calculus/typed.py.
+// Reads typed text into a tree of {op, value, kids}, with the slips and limits of formula/spelling.py.
 // Only what is listed here can be parsed, and nothing is ever run.
 
 class Unreadable extends Error {}

@@ -1,4 +1,4 @@
-// The twin of widgets/losses.py, which generates the functions that `family` is given.
+// The twin of widgets/loss.py, which generates the functions that `family` is given.
 
 import { nullSpace } from "../solver/existence.js";
 import { curvatures } from "../solver/step.js";
