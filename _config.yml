@@ -30,16 +30,16 @@ sphinx:
   config:
     language: en
     nitpicky: true
+    logitbook_paths: {in-one-hour: The one-hour path} # headings of the Welcome page, and their names
     myst_heading_anchors: 3
     myst_update_mathjax: false # book/_static/math.js configures MathJax
     html_static_path: [book/_static]
-    html_css_files: [fonts.css, book.css, admonitions.css, cells.css, lookup.css]
-    html_js_files: [math.js, place.js, scrolling.js]
+    html_css_files: [fonts.css, book.css, admonitions.css, cells.css, lookup.css, paper.css]
+    html_js_files: [math.js, place.js, scrolling.js, paper.js, theme.js, download.js]
     html_favicon: book/_static/favicon.svg
     html_copy_source: false
     html_use_index: false
     html_show_copyright: false
-    html_show_search_summary: false # summaries are fetched, which file:// forbids
     html_context: {default_mode: auto}
     html_theme_options:
       home_page_in_toc: true

@@ -1,3 +1,4 @@
+/* exported mathJaxLoaded */
 // MathJax reads this configuration when its deferred script starts.
 window.MathJax = {
   // One fixed scale: measuring the text around each of hundreds of formulas is slow.

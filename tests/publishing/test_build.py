@@ -1,9 +1,12 @@
 import pytest
 
 from logitbook.publishing.execution import fingerprint
-from logitbook.publishing.output_folders import checksums
 from logitbook.publishing.site import build
 from logitbook.publishing.sources import BookError
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
 def page(code, prose="Words."):
@@ -14,7 +17,7 @@ def page(code, prose="Words."):
 def test_a_failing_cell_names_its_page_line_and_error_and_spares_the_site(scratch_book, tmp_path):
     out = tmp_path / "out"
     build(scratch_book({"index": "# Welcome"}), out)
-    before = checksums(out)
+    before = contents(out)
     raises = "raise ValueError('step 3 is false')"
     pages = {
         "index": "# Welcome",
@@ -28,7 +31,7 @@ def test_a_failing_cell_names_its_page_line_and_error_and_spares_the_site(scratc
     assert f"book/01-raises.md:{line}: ValueError: step 3 is false" in str(raised.value)
     assert "book/02-asserts.md" in str(raised.value)
     assert "assert 1 + 1 == 3" in str(raised.value)
-    assert checksums(out) == before
+    assert contents(out) == before
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from .kept_files import report_kept
+
 HELP = "write the book as a static site"
 
 
@@ -15,7 +17,7 @@ def configure(command: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from logitbook.publishing import PDF, build, find_book
 
-    build(find_book(), options.out, pdf=options.pdf)
+    report_kept(options.out, build(find_book(), options.out, pdf=options.pdf))
     print(f"The book is at {options.out.resolve() / 'index.html'}")
     if options.pdf:
         print(f"The PDF is at {options.out.resolve() / PDF}")

@@ -33,6 +33,7 @@ def configure(command: argparse.ArgumentParser) -> None:
     add("--ridge", type=float, default=0.0, metavar="LAMBDA", help="a penalty on the weights")
     add("--json", action="store_true", help="print the result as JSON")
     add("--plot", type=Path, metavar="FILE", help="save a picture: .png, .svg or .pdf")
+    add("--overwrite", action="store_true", help="let --plot replace a file of your own")
     add = command.add_argument_group("reading the file").add_argument
     add("--categorical", type=_names, metavar="A,B", help="make dummies of these, as spelt")
     add("--missing", type=_names, metavar="WORD,WORD", help="instead of NA, N/A, NaN and the like")
@@ -57,10 +58,7 @@ def run(options: argparse.Namespace) -> int:
     with warnings.catch_warnings(action="ignore", category=FitWarning):
         result = fit(data.X, data.y, ridge=options.ridge)
     if options.plot:
-        from logitbook.widgets import save_plot
-
-        if remark := save_plot(data, result, options.plot):
-            print(f"logitbook: {remark}", file=sys.stderr)
+        _save_plot(data, result, options.plot, options.overwrite)
 
     print(_as_json(data, result) if options.json else f"{data!r}\n\n{result!r}")
     if result.status is Status.CONVERGED:
@@ -68,6 +66,19 @@ def run(options: argparse.Namespace) -> int:
     detail = f" {result.message}" if options.json else ""
     print(f"logitbook: warning: the status is {result.status}.{detail}", file=sys.stderr)
     return NOT_CONVERGED
+
+
+def _save_plot(data: "RegressionData", result: "Fit", file: Path, overwrite: bool) -> None:
+    from logitbook.runtime import InTheWay, save_file
+    from logitbook.widgets import fit_picture
+
+    picture, remark = fit_picture(data, result, file.suffix[1:].lower())
+    try:
+        save_file(file, picture, overwrite=overwrite)
+    except InTheWay as error:
+        raise ValueError(f"{error} Choose another name, or add --overwrite.") from None
+    if remark:
+        print(f"logitbook: {remark}", file=sys.stderr)
 
 
 def _as_json(data: "RegressionData", result: "Fit") -> str:

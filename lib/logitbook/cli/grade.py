@@ -65,7 +65,7 @@ def run(options: argparse.Namespace) -> int:
         summary_page,
         tally,
     )
-    from logitbook.runtime import new_folder
+    from logitbook.runtime import new_folder, write_file
 
     out = options.out
     feedback, summary = (out.parent / f"{out.stem}-{end}" for end in ("feedback", "summary.html"))
@@ -86,8 +86,7 @@ def run(options: argparse.Namespace) -> int:
         for result in results:
             (folder / f"{result.student.id}.html").write_bytes(feedback_page(result))
     for path, content in files.items():
-        with path.open("xb") as file:
-            file.write(content)
+        write_file(path, content)
 
     counts = Counter(result.status for result in results)
     lines = [f"Students: {', '.join(f'{n} {status}' for status, n in counts.most_common())}."]

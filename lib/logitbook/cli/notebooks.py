@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from .kept_files import report_kept
+
 HELP = "write the pages as Jupyter notebooks"
 
 
@@ -18,8 +20,7 @@ def run(options: argparse.Namespace) -> int:
     from logitbook.publishing import export_notebooks, find_book
 
     folder = options.folder.resolve()
-    for name in export_notebooks(find_book(), folder):
-        print(f"Kept your {name}. For a fresh copy, rename it and run this again.")
+    report_kept(folder, export_notebooks(find_book(), folder))
     print(f"The notebooks are in {folder}", flush=True)
     if not options.open:
         return 0

@@ -1,5 +1,6 @@
 """Runs the pages' code, in parallel, into the cache that Jupyter Book then reads."""
 
+import asyncio
 import hashlib
 import importlib
 import os
@@ -27,6 +28,7 @@ from .sources import Book, BookError, read_page
 
 CELL_SECONDS = 180  # a proof that does not finish should stop the build, not hang it
 CACHED_PAGES = 100
+MOST_KERNELS = 6  # each takes about 30 open files, and macOS allows a process 256
 LOADED_MODULES = "' '.join(__import__('sys').modules)"
 
 
@@ -71,7 +73,11 @@ def run_page(page: Path) -> tuple[NotebookNode, set[str]]:
     # Pages already share the cores between them.
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     try:
-        client.execute(cwd=page.parent, env=environment, stderr=subprocess.DEVNULL)
+        # Windows would choose another loop, which ZeroMQ warns of.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop:
+            loop.run(
+                client.async_execute(cwd=page.parent, env=environment, stderr=subprocess.DEVNULL)
+            )
         outputs = notebook.cells.pop().outputs
         loaded = next(each for each in outputs if each.output_type == "execute_result")
         return notebook, set(literal_eval(loaded.data["text/plain"]).split())
@@ -119,7 +125,7 @@ def execute(pages: list[Path], cache_folder: Path, current: str) -> None:
         importlib.import_module("matplotlib.font_manager")
     failures = []
     start = time.monotonic()
-    pool = ThreadPoolExecutor(os.cpu_count())
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS))
     try:
         running = {pool.submit(run_page, page): page for page in stale}
         for done in as_completed(running):

@@ -11,7 +11,7 @@ from logitbook.classroom import bank, exercise_cells, exercise_section
 from logitbook.classroom.exercise import Exercise
 
 from .markdown import PARSER
-from .sources import BookError
+from .sources import BookError, notebook_address
 
 HEADING = "## Exercises"
 
@@ -44,7 +44,7 @@ def add_to_site(chapter: Path) -> None:
     if exercises := exercises_of(chapter):
         before, after = at_last_section(chapter.read_text(encoding="utf-8"))
         try:
-            section = exercise_section(exercises)
+            section = exercise_section(exercises, notebook_address(chapter))
         except ValueError as error:
             raise BookError(f"book/exercises/chapter_{chapter.name[:2]}.py: {error}") from error
         chapter.write_text("\n\n".join([before, HEADING, section, after]), encoding="utf-8")

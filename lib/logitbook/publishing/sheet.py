@@ -9,7 +9,7 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 
-from logitbook.calculus.blackboard import Derivation, conditions, display_math, prose
+from logitbook.calculus.blackboard import Derivation, conditions, display_math, prose, style
 
 from .markdown import headings
 from .sources import BookError, find_book
@@ -72,7 +72,7 @@ class ReferenceSheet:
             for chapter, found in self.results
             if found
         )
-        return f'<style>{css}</style><div class="lb-sheet">{body}</div>'
+        return f'{style()}<style>{css}</style><div class="lb-sheet">{body}</div>'
 
 
 def reference_sheet(

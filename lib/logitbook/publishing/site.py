@@ -1,6 +1,7 @@
 """Builds the site with Jupyter Book, from a scratch copy of the sources."""
 
 import io
+import json
 import re
 import shutil
 from contextlib import redirect_stderr
@@ -10,14 +11,15 @@ from tempfile import TemporaryDirectory
 from jupyter_book.sphinx import build_sphinx
 from sphinx.util.console import strip_colors
 
+from logitbook.runtime import SharedFolder
+
 from .execution import digest, execute, fingerprint
 from .exercises import add_to_site
-from .notebooks import notebook_texts
-from .output_folders import installed_stamp, replace_site
+from .notebooks import notebook_files
 from .pdf import require_printer, write_pdf
 from .pruning import prune
-from .sources import Book, BookError
-from .sphinx import NOTEBOOKS, PDF, page_links
+from .sources import NOTEBOOKS, Book, BookError
+from .sphinx import PDF, page_links
 
 
 def stage(book: Book, folder: Path) -> None:
@@ -64,13 +66,20 @@ def render(book: Book, html: Path, pdf: bool = False) -> list[str]:
 
 
 def add_downloads(book: Book, html: Path) -> None:
-    (html / NOTEBOOKS).mkdir()
-    for name, text in notebook_texts(book).items():
-        (html / NOTEBOOKS / name).write_text(text, encoding="utf-8")
+    """Each notebook, and a script that holds it: a page on disk may load that, and no file."""
+    for folder in (NOTEBOOKS, f"_static/{NOTEBOOKS}"):
+        (html / folder).mkdir()
+    for name, content in notebook_files(book).items():
+        (html / NOTEBOOKS / name).write_bytes(content)
+        script = f"saveNotebook({json.dumps(name)}, {json.dumps(content.decode())});\n"
+        (html / "_static" / NOTEBOOKS / f"{name}.js").write_bytes(script.encode())
 
 
-def build(book: Book, out: Path, pdf: bool = False) -> None:
-    """Bring the site in `out` up to date. Any warning fails the build and leaves `out` alone."""
+def build(book: Book, out: Path, pdf: bool = False) -> list[str]:
+    """Bring the site in `out` up to date, and return the files kept because they were edited.
+
+    Any warning fails the build and leaves `out` alone.
+    """
     if out.resolve().is_relative_to(book.folder.resolve()):
         raise BookError(f"{out} is inside the book's sources: choose another folder with --out")
     if missing := [f"book/{page.name}" for page in book.pages if not page.is_file()]:
@@ -79,8 +88,9 @@ def build(book: Book, out: Path, pdf: bool = False) -> None:
     stamp = fingerprint(book) + digest(sources)
     with_pdf = f"{stamp} {PDF}"
     stamp = with_pdf if pdf else stamp
-    if installed_stamp(out) in (stamp, with_pdf):
-        return
+    site = SharedFolder(out, "site")
+    if site.stamp in (stamp, with_pdf):
+        return site.edited()
     if pdf:
         require_printer(book)
     out.mkdir(parents=True, exist_ok=True)  # a bad path should fail before the slow part
@@ -89,10 +99,17 @@ def build(book: Book, out: Path, pdf: bool = False) -> None:
         html = Path(scratch) / "html"
         if warnings := render(book, html, pdf):
             raise BookError("\n".join(["the build has warnings", *warnings]))
-        add_downloads(book, html)
         prune(html)
+        add_downloads(book, html)
         (html / ".nojekyll").touch()  # or GitHub, serving a branch, would leave out _static/
         if pdf:
             print("Printing the PDF.", flush=True)
             write_pdf(book, html, html / PDF)
-        replace_site(html, out, stamp)
+        built = (file for file in sorted(html.rglob("*")) if file.is_file())
+        files = {file.relative_to(html).as_posix(): file.read_bytes() for file in built}
+    if taken := site.strangers(files):
+        raise BookError(
+            f"the site would replace {out / taken[0]}, which logitbook did not write: "
+            "move it, or choose another folder with --out"
+        )
+    return site.update(files, stamp)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from myst_nb.core.read import read_myst_markdown_notebook
 from nbformat import NotebookNode
@@ -13,6 +14,7 @@ from yaml import YAMLError, safe_load
 
 from logitbook.runtime import PACKAGED_BOOK, ROOT
 
+NOTEBOOKS = "notebooks"  # in the site, and where .binder/postBuild puts them
 REPOSITORY = re.compile(r"https://[\w.-]+(:\d+)?(/[\w.~-]+)+")
 
 
@@ -82,6 +84,10 @@ class Book:
 def find_book() -> Book:
     """The book that came with this package. An installed package is never written to."""
     return Book(ROOT, user_cache_path("logitbook") if ROOT == PACKAGED_BOOK else ROOT / "_build")
+
+
+def notebook_address(page: Path) -> str:
+    return f"{NOTEBOOKS}/{quote(page.stem)}.ipynb"
 
 
 def read_page(page: Path) -> NotebookNode:

@@ -6,14 +6,19 @@ from .installation import PACKAGE, PACKAGED_BOOK, ROOT
 from .lazy import on_first_use
 
 if TYPE_CHECKING:
-    from .files import new_folder, require_free
+    from .files import InTheWay, new_folder, require_free, save_file, write_file
     from .kernels import KERNEL, ThisInterpreter
+    from .shared_folder import SharedFolder
     from .time_limit import within
 else:
     __getattr__ = on_first_use(
         __name__,
+        InTheWay=".files",
         new_folder=".files",
         require_free=".files",
+        save_file=".files",
+        write_file=".files",
+        SharedFolder=".shared_folder",
         KERNEL=".kernels",
         ThisInterpreter=".kernels",
         within=".time_limit",
@@ -24,9 +29,13 @@ __all__ = [
     "PACKAGE",
     "PACKAGED_BOOK",
     "ROOT",
+    "InTheWay",
+    "SharedFolder",
     "ThisInterpreter",
     "new_folder",
     "on_first_use",
     "require_free",
+    "save_file",
     "within",
+    "write_file",
 ]

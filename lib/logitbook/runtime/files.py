@@ -1,14 +1,67 @@
-"""Writes a folder whole or not at all, and never over anything."""
+"""The one way to write a user's file: whole or not at all, and never over what they made."""
 
+import hashlib
+import os
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from platformdirs import user_state_path
+
+
+class InTheWay(ValueError):
+    """Something that is not ours to replace has the name."""
+
+
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def checksum_at(path: Path) -> str | None:
+    """None if nothing has that name, and "" if it is not a file."""
+    if not os.path.lexists(path):
+        return None
+    return checksum(path.read_bytes()) if path.is_file() else ""
+
+
+def write_file(path: Path, content: bytes, *, over: str | None = None) -> None:
+    """Write a new file, or replace the one whose checksum is `over`."""
+    target = Path(os.path.realpath(path))  # A link stays a link.
+    try:
+        with TemporaryDirectory(prefix=".logitbook-", dir=target.parent) as scratch:
+            with (new := Path(scratch, "new")).open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if (found := checksum_at(path)) is not None:
+                if not found or found != over:
+                    raise InTheWay(f"{path} already exists, and nothing is replaced.")
+                shutil.copymode(target, new)
+            new.replace(target)
+    except OSError as error:  # It would name the scratch file, or none.
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def save_file(path: Path, content: bytes, *, overwrite: bool = False) -> None:
+    """Write a file that lies among the user's own, over one only if we wrote it as it stands.
+
+    The record of that is kept with the user's settings, so that their folder gains nothing.
+    """
+    record = user_state_path("logitbook") / "saved" / checksum(os.fsencode(path.resolve()))
+    ours = checksum_at(path) if overwrite else None
+    with suppress(OSError):
+        ours = ours or record.read_text(encoding="ascii")
+    write_file(path, content, over=ours)
+    with suppress(OSError):  # With no record, the file counts as the user's.
+        record.parent.mkdir(parents=True, exist_ok=True)
+        write_file(record, checksum(content).encode(), over=checksum_at(record))
 
 
 def require_free(path: Path) -> None:
     if path.is_symlink() or (path.exists() and (not path.is_dir() or any(path.iterdir()))):
-        raise ValueError(f"{path} already exists, and nothing is replaced. Choose another --out.")
+        raise InTheWay(f"{path} already exists, and nothing is replaced. Choose another --out.")
 
 
 @contextmanager
@@ -24,6 +77,6 @@ def new_folder(out: Path) -> Iterator[Path]:
             return
         # The empty folder stays, as it may be someone's working directory. Files go in last.
         if any(entry.name != Path(scratch).name for entry in out.iterdir()):
-            raise ValueError(f"Something else has written into {out}. Choose another --out.")
+            raise InTheWay(f"Something else has written into {out}. Choose another --out.")
         for entry in sorted(folder.iterdir(), key=lambda entry: (entry.is_file(), entry.name)):
             entry.rename(out / entry.name)

@@ -1,4 +1,4 @@
-"""Starts Jupyter kernels of the running interpreter."""
+"""Starts Jupyter kernels of the running interpreter, on connections that nobody else can read."""
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
@@ -13,3 +13,7 @@ class ThisInterpreter(AsyncKernelManager):
     @default("kernel_spec_manager")
     def _without_installed_kernels(self) -> KernelSpecManager:
         return KernelSpecManager(kernel_dirs=[])
+
+    @default("transport_encryption")
+    def _encrypted(self) -> str:
+        return "required"

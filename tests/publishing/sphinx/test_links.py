@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from logitbook.publishing.notebooks.export import notebook_texts
+from logitbook.publishing.notebooks.export import notebook_files
 from logitbook.publishing.site import build
 from logitbook.publishing.sources import BookError
 from logitbook.publishing.sphinx.links import binder
@@ -64,7 +64,7 @@ def test_a_setting_that_is_no_address_is_refused(scratch_book, tmp_path, setting
 def test_a_notebook_says_how_to_install_the_package(scratch_book, tmp_path, url, advice):
     book = scratch_book(PAGES)
     set_repository(book, f"{{url: '{url}'}}")
-    cells = nbformat.reads(notebook_texts(book)["01-one.ipynb"], 4).cells
+    cells = nbformat.reads(notebook_files(book)["01-one.ipynb"], 4).cells
     first = next(cell.source for cell in cells if cell.cell_type == "code")
     (tmp_path / "logitbook").mkdir()  # a clone beside the notebook is not an installation
     bare = [sys.executable, "-E", "-S", "-c", first]

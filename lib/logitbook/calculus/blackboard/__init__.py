@@ -13,6 +13,7 @@ from .display import (
     script,
     style,
 )
+from .mathml import without_mathml
 
 __all__ = [
     "Blackboard",
@@ -26,4 +27,5 @@ __all__ = [
     "prose",
     "script",
     "style",
+    "without_mathml",
 ]

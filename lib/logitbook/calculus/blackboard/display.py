@@ -22,6 +22,7 @@ from logitbook.calculus.formula import (
 from logitbook.calculus.prover import Transcript
 
 from .derivation import Step
+from .mathml import mathml
 
 WIDE = 13
 """A left side with more symbols than this gets a line to itself."""
@@ -54,7 +55,8 @@ def script() -> str:
 
 
 def math(tex: str, kind: str = "math") -> str:
-    return rf'<span class="{kind}">\({escape(tex)}\)</span>'
+    """TeX for a host that typesets it, then MathML, which the style shows where none does."""
+    return rf'<span class="{kind}">\({escape(tex)}\)</span>{mathml(tex)}'
 
 
 def display_math(tex: str, kind: str = "math") -> str:

@@ -9,13 +9,14 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from logitbook.publishing.exercises import with_exercises
 from logitbook.publishing.markdown import Headings, headings
-from logitbook.publishing.output_folders import add_notebooks
 from logitbook.publishing.sources import Book, BookError, read_page
-from logitbook.runtime import KERNEL
+from logitbook.runtime import KERNEL, SharedFolder
 
 from .plain_markdown import relink, without_directives
 
-COLLAPSED = {"hide-input", "hide-cell", "remove-input", "remove-cell"}
+COLLAPSED = {"hide-input", "hide-cell", "remove-input"}
+AUTHORS_ONLY = "remove-cell"
+"""Such a cell holds the text to its numbers, which a reader's edits are free to change."""
 RUN_ALL = (
     "*Choose **Run ▸ Run All Cells** first: the derivations, figures and widgets appear as "
     "their cells run. Click a collapsed cell to read or change its code.*"
@@ -41,9 +42,11 @@ def opening(book: Book) -> list[NotebookNode]:
 def to_notebook(book: Book, page: Path, pages: Mapping[str, Headings]) -> NotebookNode:
     cells = []
     for cell in with_exercises(page, read_page(page).cells):
+        if AUTHORS_ONLY in (tags := cell.metadata.get("tags", [])):
+            continue
         if cell.cell_type == "code":
             cells.append(new_code_cell(cell.source))
-            if COLLAPSED.intersection(cell.metadata.get("tags", [])):
+            if COLLAPSED.intersection(tags):
                 cells[-1].metadata.jupyter = {"source_hidden": True}
         else:
             try:
@@ -58,15 +61,15 @@ def to_notebook(book: Book, page: Path, pages: Mapping[str, Headings]) -> Notebo
     return notebook
 
 
-def notebook_texts(book: Book) -> dict[str, str]:
+def notebook_files(book: Book) -> dict[str, bytes]:
     """Every page's notebook, under its file name."""
     pages = {page.stem: headings(page) for page in book.pages}
     return {
-        f"{page.stem}.ipynb": nbformat.writes(to_notebook(book, page, pages)) + "\n"
+        f"{page.stem}.ipynb": f"{nbformat.writes(to_notebook(book, page, pages))}\n".encode()
         for page in book.pages
     }
 
 
 def export_notebooks(book: Book, out: Path) -> list[str]:
     """Write every page into `out`. Returns the names left alone because the reader edited them."""
-    return add_notebooks(notebook_texts(book), out)
+    return SharedFolder(out, "notebooks").update(notebook_files(book))

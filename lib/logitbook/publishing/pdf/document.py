@@ -12,9 +12,8 @@ from logitbook.publishing.sphinx import MATHJAX_SCRIPT
 
 HERE = Path(__file__).parent
 SCREEN_ONLY = (
-    ".headerlink, .page-links, .cell details.hide, .lb-working, .lb-reveal, .exercise-entry, "
-    ".exercise-feedback, .exercise-answer :is(button, input, script), "
-    "section:has(> [data-exercise]) > h2 + p"  # says how the page checks an answer
+    ".headerlink, .page-links, .screen-only, .cell details.hide, .lb-working, .lb-reveal, "
+    ".exercise-entry, .exercise-feedback, .exercise-answer :is(button, input, script)"
 )
 SOLUTIONS = "logitbook--solutions"
 
@@ -56,15 +55,18 @@ def relink(article: Tag, name: str, names: set[str], site: Path) -> None:
 
 
 def page_number(target: str) -> Tag:
-    """A blank that paper.js fills in."""
+    """A blank that document.js fills in."""
     return Tag(name="span", attrs={"data-page-of": target})
 
 
-def number_index(article: Tag, name: str) -> None:
-    """Give each link of the index its page, unless it only leads to another entry."""
-    for link in article.select("#index li a[href^='#']:not(.equation-link)"):
-        if not str(link["href"]).startswith(f"#{name}--"):
-            link.append(page_number(str(link["href"])[1:]))
+def number_links(article: Tag, name: str) -> None:
+    """Give each link its page, unless an equation's number or the alphabet already leads there."""
+    alphabetical = article.select("#index, #glossary")
+    for link in article.select("a[href^='#']:not(.equation-link, .exercise-label a, .lb-sheet a)"):
+        target = str(link["href"])[1:]
+        if not (alphabetical and target.startswith(f"{name}--")):
+            link.append(blank := page_number(target))
+            blank["class"] = "on-page"
 
 
 def take_solutions(article: Tag) -> list[dict[str, str]]:
@@ -110,7 +112,7 @@ def assemble(book: Book, site: Path) -> str:
         article = soup.select("article.bd-article")[0]
         for_paper(article)
         relink(article, name, set(names), site)
-        number_index(article, name)
+        number_links(article, name)
         sections = article.select(":scope > section:not(#index, #glossary) > section:has(> h2)")
         pages.append(
             {
@@ -129,8 +131,8 @@ def assemble(book: Book, site: Path) -> str:
         repository=book.repository,
         pages=pages,
         solutions=SOLUTIONS if any(page["solutions"] for page in pages) else None,
-        styles=[*styles, (HERE / "paper.css").as_uri()],
-        script=(HERE / "paper.js").as_uri(),
+        styles=[*styles, (HERE / "document.css").as_uri()],
+        script=(HERE / "document.js").as_uri(),
         mathjax=MATHJAX_SCRIPT,
         static=(site / "_static").as_uri(),
     )

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from playwright.sync_api import Page
 
 OLDEST_CHROMIUM = 131  # the first that prints in a page's margins
-TEXT_AREA = (643, 964)  # A4 inside the margins of paper.css, in pixels
+TEXT_AREA = (643, 964)  # A4 inside the margins of document.css, in pixels
 GET_CHROMIUM = "put `chromium` on PATH, or run `playwright install --with-deps chromium`"
 
 

@@ -1,7 +1,7 @@
 """The book's Sphinx extension, which _config.yml names."""
 
 from .extension import setup
-from .links import NOTEBOOKS, PDF, page_links
+from .links import PDF, page_links
 from .mathjax import MATHJAX_SCRIPT
 
-__all__ = ["MATHJAX_SCRIPT", "NOTEBOOKS", "PDF", "page_links", "setup"]
+__all__ = ["MATHJAX_SCRIPT", "PDF", "page_links", "setup"]

@@ -12,14 +12,16 @@ from . import (
     equations,
     exercise_assets,
     figure_names,
-    glossary,
     links,
     mathjax,
+    reading_paths,
+    search,
 )
 
 # Jupyter Book always enables these. The book uses none, and Thebe's script logs an error.
-UNUSED_ASSETS = ("thebe", "toggle", "sphinx-design", "design-tabs")
+UNUSED_ASSETS = ("thebe", "toggle", "sphinx-design", "design-tabs", "sphinx_highlight")
 ICON_SCRIPT = re.compile(r"<script[^>]*/fontawesome\.js[^>]*></script>")
+STORAGE = '<script src="_static/storage.js"></script>'
 
 
 def drop_unused_assets(
@@ -33,10 +35,10 @@ def drop_unused_assets(
         context[kind][:] = filter(is_used, context[kind])
 
 
-def drop_icon_script(app: Sphinx, error: Exception | None) -> None:
-    """The theme's template loads 1.5 MB of script for icons that its font draws as well."""
+def mend_heads(app: Sphinx, error: Exception | None) -> None:
+    """The theme loads 1.5 MB of script for icons that its font draws too, and counts on storage."""
     for page in Path(app.outdir).glob("*.html"):
-        text = page.read_text(encoding="utf-8")
+        text = page.read_text(encoding="utf-8").replace("<script", f"{STORAGE}<script", 1)
         page.write_text(ICON_SCRIPT.sub("", text), encoding="utf-8")
 
 
@@ -70,11 +72,12 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("doctree-resolved", fold_dropdowns)
     app.connect("doctree-resolved", link_sheet)
     app.connect("html-page-context", drop_unused_assets, priority=900)
-    app.connect("build-finished", drop_icon_script)
+    app.connect("build-finished", mend_heads)
     equations.setup(app)
     exercise_assets.setup(app)
     figure_names.setup(app)
-    glossary.setup(app)
     links.setup(app)
     mathjax.setup(app)
+    reading_paths.setup(app)
+    search.setup(app)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

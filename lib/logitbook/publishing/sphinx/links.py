@@ -8,9 +8,8 @@ from urllib.parse import quote
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from logitbook.publishing.sources import Book
+from logitbook.publishing.sources import NOTEBOOKS, Book, notebook_address
 
-NOTEBOOKS = "notebooks"  # in the site, and where .binder/postBuild puts them
 PDF = "logitbook.pdf"
 
 
@@ -25,7 +24,7 @@ def page_links(book: Book, pdf: bool) -> dict[str, dict[str, str]]:
     repository = book.repository
     links = {}
     for page in book.pages:
-        notebook = f"{NOTEBOOKS}/{quote(page.stem)}.ipynb"
+        notebook = notebook_address(page)
         offered = {
             "Download the notebook": notebook,
             "Run it on Binder": repository and binder(repository, notebook),

@@ -5,8 +5,11 @@ import shutil
 from importlib.resources import files
 from pathlib import Path
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+
+from logitbook.calculus.blackboard import without_mathml
 
 MATHJAX_SCRIPT = "mathjax.js"
 FONTS = "output/chtml/fonts/woff-v2"
@@ -28,6 +31,12 @@ def use_local(app: Sphinx, config: Config) -> None:
     config.mathjax_options = {"defer": "defer"}
 
 
+def drop_mathml(app: Sphinx, doctree: nodes.document) -> None:
+    """The cells' outputs carry it for hosts that have no MathJax."""
+    for raw in doctree.findall(nodes.raw):
+        raw[:] = [nodes.Text(without_mathml(raw.astext()))]
+
+
 def write(app: Sphinx, error: Exception | None) -> None:
     if error is not None or app.builder.format != "html":
         return
@@ -43,4 +52,5 @@ def setup(app: Sphinx) -> None:
     app.setup_extension("sphinx.ext.mathjax")
     app.set_html_assets_policy("always")  # Sphinx cannot see the TeX inside a cell's HTML output
     app.connect("config-inited", use_local)
+    app.connect("doctree-read", drop_mathml, priority=100)
     app.connect("build-finished", write)
