@@ -1,6 +1,4 @@
-"""The upload form, driven through the traits that the browser sets."""
-
-from datetime import UTC, datetime
+"""The upload form, driven through what the browser sends."""
 
 import pytest
 from bs4 import BeautifulSoup
@@ -12,8 +10,8 @@ TEXT = "<script>x</script>,id,y\n0,1,0\n1,2,1\n2,3,0\n3,4,1\n"
 
 
 def upload(widget, content):
-    file = {"name": "<i>.csv", "type": "", "size": len(content), "content": memoryview(content)}
-    widget._file.value = ({**file, "last_modified": datetime.now(UTC)},)
+    sent = [memoryview(content)] if len(content) <= widget._file.limit else []
+    widget._file._handle_custom_msg({"type": "file", "name": "<i>.csv", "size": len(content)}, sent)
 
 
 def shown(widget):
@@ -35,6 +33,9 @@ def test_from_a_file_to_a_fit_by_way_of_two_refusals():
     assert widget.result.coef == pytest.approx(fit([0, 1, 2, 3], [0, 1, 0, 1]).coef)
     assert "<script>x</script>" in shown(widget)
 
+    upload(widget, bytes(10_000_001))
+    assert "<i>.csv has 10,000,001 bytes, and the limit is 10 MB" in shown(widget)
+    assert (widget.data, widget.result, widget._target.options) == (None, None, ())
     upload(widget, b"")
     assert "empty" in shown(widget)
     assert (widget.data, widget.result, widget._target.options) == (None, None, ())

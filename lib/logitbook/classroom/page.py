@@ -7,6 +7,7 @@ from pathlib import Path
 
 from . import markdown, page_language
 from .exercise import Exercise
+from .notebook import IMPORTS
 
 STATIC = Path(__file__).with_name("static")
 MARKING = ("arithmetic", "syntax", "arrays", "reader", "numerals", "samples", "doctor", "marking")
@@ -32,11 +33,13 @@ def _json(data: Mapping[str, object]) -> str:
     return json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", r"\u003c")
 
 
-def exercise_section(exercises: Sequence[Exercise]) -> str:
-    return "\n\n".join([INTRODUCTION, *map(_exercise, exercises)])
+def exercise_section(exercises: Sequence[Exercise], notebook: str) -> str:
+    """`notebook` is the address of the chapter's."""
+    shown = [_exercise(exercise, notebook) for exercise in exercises]
+    return "\n\n".join([f'<p class="screen-only">{INTRODUCTION}</p>', *shown])
 
 
-def _exercise(exercise: Exercise) -> str:
+def _exercise(exercise: Exercise, notebook: str) -> str:
     name = f"exercise-{exercise.number.replace('.', '-')}"
     parts = [
         f'<div class="exercise" id="{name}" data-exercise="{exercise.key}">',
@@ -44,7 +47,7 @@ def _exercise(exercise: Exercise) -> str:
         f"<span>{exercise.level} · {markdown.TASKS[exercise.kind]}</span></p>",
         f'<div class="exercise-title">\n\n{exercise.title}\n\n</div>',
         exercise.statement,
-        _answer(exercise, name),
+        _answer(exercise, name, notebook),
         '<div class="exercise-help">',
         *(_folded("hint", f"Hint {k}", hint) for k, hint in enumerate(exercise.hints, start=1)),
         _folded("solution", "Solution", markdown.solution(exercise)),
@@ -58,7 +61,7 @@ def _folded(kind: str, summary: str, body: str) -> str:
     return f"{opening}\n\n::::{{container}} exercise-folded\n\n{body}\n\n::::\n\n</details>"
 
 
-def _answer(exercise: Exercise, name: str) -> str:
+def _answer(exercise: Exercise, name: str, notebook: str) -> str:
     label = escape(f"Your answer to exercise {exercise.number}")
     if control := exercise.answer.show(name, label):
         feedback = '<div class="exercise-feedback" aria-live="polite"></div>'
@@ -66,10 +69,10 @@ def _answer(exercise: Exercise, name: str) -> str:
         opening = '<form class="exercise-answer" autocomplete="off">'
         return f"{opening}\n{control.fields}{feedback}{data}</form>"
     if cell := exercise.answer.describe().cell:
+        chapter = f'<a href="{escape(notebook)}" download>the chapter\'s notebook</a>'
         return (
-            f"```python\n{markdown.self_marking(exercise.key, cell)}\n```\n\n"
-            '<div class="exercise-note">\n\nTo check it, fill in this cell in the chapter\'s '
-            "notebook. In any other notebook, first import `mark` from "
-            "`logitbook.classroom` and `sigmoid` from `logitbook.solver`.\n\n</div>"
+            f"```python\n{IMPORTS}\n\n{markdown.self_marking(exercise.key, cell)}\n```\n\n"
+            f'<p class="exercise-note">To check it, fill this in and run it, in {chapter} or in '
+            "any other.</p>"
         )
     return ""

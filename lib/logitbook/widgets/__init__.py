@@ -1,6 +1,6 @@
 """Newton's method as a live figure, and the look that the book's other figures share with it."""
 
-from .core import COLOURS, plot_points, save_plot as save_plot, use_style
+from .core import COLOURS, fit_picture as fit_picture, plot_points, use_style
 from .derivatives import DerivativesWidget
 from .loss import LossWidget
 from .newton import NewtonWidget

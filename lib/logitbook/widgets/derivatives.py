@@ -57,8 +57,9 @@ class DerivativesWidget(NewtonWidget):
     """Newton's method on your own derivatives, beside a run on the right ones.
 
     `gradient(X, y, w)` returns shape (3,) and `hessian(X, y, w)` shape (3, 3), where X is N×3 with
-    the ones column first. Leave either out to use the right one. Whatever goes wrong inside them
-    is shown in the widget, and not raised. The widget adds the ridge's own terms.
+    the ones column first. A function of (X, w) will do too. Leave either out to use the right one.
+    Whatever goes wrong inside them is shown in the widget, and not raised. The widget adds the
+    ridge's own terms.
 
     Both are traits, as are those of `NewtonWidget`. `trace` is the run on your functions.
     """

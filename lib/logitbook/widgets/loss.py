@@ -10,7 +10,19 @@ import traitlets
 from matplotlib.figure import Figure
 
 from logitbook.data import Dataset
-from logitbook.solver import FLAT, Array, Objective, Stop, Trace, curvatures, null_space
+from logitbook.solver import (
+    FLAT,
+    Array,
+    Existence,
+    Objective,
+    Stop,
+    Trace,
+    curvatures,
+    existence,
+    logistic,
+    newton,
+    null_space,
+)
 
 from .core import LOGISTIC, draw_panels
 from .family import Run, Sentence, Settings
@@ -24,6 +36,7 @@ SETTLED = 1e-3
 REACH = 20.0
 """Scores beyond this are shaded alike."""
 HALVINGS = 16
+SEPARATED = (Existence.COMPLETE_SEPARATION, Existence.QUASI_SEPARATION)
 MISSED = "This run does not end at the minimum that the line search reaches from w = 0."
 
 SENTENCES = {
@@ -44,6 +57,17 @@ SENTENCES = {
         "bad",
         "No minimum was found.",
         "From w = 0 the weights do not settle. The loss may keep falling as they grow.",
+    ),
+    "one_class": Sentence(
+        "bad",
+        "Only one class, and no minimum was found.",
+        "With nothing to pull it back, the intercept runs off. Add a point of the other class.",
+    ),
+    "separable": Sentence(
+        "bad",
+        "The classes are separable, and no minimum was found.",
+        "With no point on the wrong side to pull them back, the weights run off. "
+        "Move a point in among the other class.",
     ),
 }
 
@@ -110,6 +134,15 @@ class Losses:
         return self.chosen(settings.options).objective(data.design, data.y, ridge=settings.ridge)
 
     def terrain(self, data: Dataset, settings: Settings, careful: Trace) -> str:
+        if (ground := self._ground(data, settings, careful)) != "not_found":
+            return ground
+        if np.ptp(data.y) == 0:
+            return "one_class"
+        run = newton(logistic(data.design, data.y), np.zeros(3))
+        separated = existence(data.design, data.y, run) in SEPARATED
+        return "separable" if separated and not settings.ridge else ground
+
+    def _ground(self, data: Dataset, settings: Settings, careful: Trace) -> str:
         end = careful[-1]
         if careful.stop is Stop.NOT_A_MINIMUM:
             return "saddle"

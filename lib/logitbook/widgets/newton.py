@@ -13,12 +13,14 @@ import traitlets
 from numpy.typing import ArrayLike
 
 from logitbook.data import Dataset
+from logitbook.runtime import InTheWay, save_file
 from logitbook.solver import Array, Trace
 
 from .core import (
     SHARED,
     as_json,
     bundled,
+    display_with_copy,
     frame,
     gif,
     link_key,
@@ -26,15 +28,20 @@ from .core import (
     read,
     solve,
     standalone,
+    update_copy,
     verdict,
 )
-from .family import Family, Settings
+from .family import Family, Run, Settings
 from .logistic import Logistic
 
 MAX_POINTS = 2000
 LARGEST = 1e50
 """Features, starts and ridges up to this size keep the objective finite at the start."""
 INPUTS = ("_source", "_points", "_edit", "start", "line_search", "ridge", "options")
+AS_LEFT = (
+    '<p class="lb-kept-note">This is the figure as you left it. Running the cell starts it afresh, '
+    "so to go on from here, first press “Copy points as Python”.</p>"
+)
 
 
 class NewtonWidget(anywidget.AnyWidget):
@@ -43,7 +50,8 @@ class NewtonWidget(anywidget.AnyWidget):
     `start` is (w₀, w₁, w₂), zero by default. A `ridge` λ adds λ/2·(w₁² + w₂²) to the loss.
     `views` names the panels, overlays and controls; "settings" adds switches for the line search
     and the ridge. `step` is the iterate on show, counted from the end if negative. A widget that
-    opens at step 0 hides the later steps and the verdict until the reader reaches them or edits.
+    opens at step 0 hides the later steps and the verdict until the reader reaches them, or edits
+    the points.
 
     `data`, `X`, `y` and `trace` follow the reader's edits. `start`, `line_search`, `ridge` and
     `step` are traits: set them, observe them, or link them to other widgets.
@@ -82,6 +90,7 @@ class NewtonWidget(anywidget.AnyWidget):
     ) -> None:
         self._family = family or Logistic()
         self._solved: list[object] = []
+        self._drawn: tuple[Run | None, int, bytes] = (None, 0, b"")
         self._views = [views] if isinstance(views, str) else list(views)
         source = _described(data, self._family)
         sentences = {**SHARED, **self._family.sentences}
@@ -103,6 +112,7 @@ class NewtonWidget(anywidget.AnyWidget):
         self._original = data
         self._refit()
         self.observe(self._refit, names=INPUTS)
+        self.on_msg(self._at_rest)
 
     @property
     def data(self) -> Dataset:
@@ -126,18 +136,23 @@ class NewtonWidget(anywidget.AnyWidget):
         """The labels as they now stand."""
         return self.data.y
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the whole run as an animated .gif, or the step on show as a .png."""
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the whole run as an animated .gif, or the step on show as a .png.
+
+        It replaces a picture that it saved before. Any other file needs `overwrite`.
+        """
         file = Path(path)
         kind = file.suffix.lower()
         if kind not in (".gif", ".png"):
             raise ValueError(f"The name must end in .gif or .png; it is {file.name!r}.")
         if not file.parent.is_dir():
             raise ValueError(f"There is no folder {str(file.parent)!r} to save in.")
-        if kind == ".gif":
-            file.write_bytes(gif(self._family, self._latest))
-        else:
-            file.write_bytes(png(self._family, self._latest, self._step_on_show()))
+        family, run = self._family, self._latest
+        picture = gif(family, run) if kind == ".gif" else png(family, run, self._step_on_show())
+        try:
+            save_file(file, picture, overwrite=overwrite)
+        except InTheWay as error:
+            raise ValueError(f"{error} Choose another name, or add overwrite=True.") from None
 
     def _step_on_show(self) -> int:
         last = self.trace.steps
@@ -174,14 +189,29 @@ class NewtonWidget(anywidget.AnyWidget):
         headline = verdict(self._family, self._latest).headline
         return f"Newton's method on {len(self.y)} points. {headline}"
 
+    def _still(self) -> bytes:
+        run, step = self._latest, self._step_on_show()
+        if self._drawn[0] is not run or self._drawn[1] != step:
+            self._drawn = run, step, png(self._family, run, step, small=True)
+        return self._drawn[2]
+
+    def _standalone(self, **more: object) -> str:
+        state = self.get_state(["_esm", "_bundle", "_run", "step", "memory", *INPUTS]) | more
+        return standalone(state, link_key(state, self._views), self._still(), repr(self))
+
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Jupyter shows the widget, a static page the HTML, and anything else the still."""
         shown, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
-        picture = png(self._family, self._latest, self._step_on_show(), small=True)
-        state = self.get_state(["_esm", "_bundle", "_run", "step", "memory", *INPUTS])
-        shown["text/html"] = standalone(state, link_key(state, self._views), picture, repr(self))
-        shown["image/png"] = base64.b64encode(picture).decode()
+        shown["text/html"] = self._standalone()
+        shown["image/png"] = base64.b64encode(self._still()).decode()
         return shown, metadata
+
+    def _ipython_display_(self) -> None:
+        display_with_copy(*self._repr_mimebundle_(), self.model_id)
+
+    def _at_rest(self, widget: object, message: dict[str, Any], buffers: object) -> None:
+        if message.get("type") == "rest":
+            update_copy(self.model_id, self._standalone(_veiled=message["veiled"]) + AS_LEFT)
 
 
 def _checked_ridge(ridge: float) -> float:

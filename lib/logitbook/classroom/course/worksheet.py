@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from logitbook.calculus.blackboard import prose
+from logitbook.calculus.blackboard import prose, style
 from logitbook.classroom.bank import filled, tex
 from logitbook.classroom.exercise import Exercise
 
@@ -32,4 +32,4 @@ class Worksheet:
         def text(template: str) -> Markup:
             return Markup(prose(" ".join(filled(template, self.exercise.values).split())))
 
-        return rendered("worksheet.html", sheet=self, text=text, tex=tex)
+        return style() + rendered("worksheet.html", sheet=self, text=text, tex=tex)

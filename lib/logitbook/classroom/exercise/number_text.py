@@ -102,9 +102,9 @@ DOUBTS: Patterns = [
 """Places that part two entries, but may have been meant to lie inside one."""
 
 
-def read_entries(typed: str) -> list[float]:
-    """The entries in order, row by row, or a ValueError that says what to type."""
-    return list(map(_value, _entries(_prepared(typed))))
+def read_rows(typed: str) -> list[list[float]]:
+    """The entries as they are grouped, or a ValueError that says what to type."""
+    return [list(map(_value, row)) for row in _rows(_prepared(typed))]
 
 
 def doubt(typed: str, surplus: int) -> str:
@@ -148,19 +148,25 @@ def _is_bracketed(text: str) -> bool:
 
 
 def _entries(text: str) -> list[str]:
+    return [entry for row in _rows(text) for entry in row]
+
+
+def _rows(text: str) -> list[list[str]]:
     if not text:
         raise ValueError("An entry is missing. Give numbers with one comma between each two.")
-    if len(pieces := _split(text, ",;")) > 1:
-        return [e for piece in (pieces if pieces[-1] else pieces[:-1]) for e in _entries(piece)]
+    for mark in ";,":
+        if len(pieces := _split(text, mark)) > 1:
+            pieces = pieces if pieces[-1] else pieces[:-1]
+            return list(map(_entries, pieces)) if pieces[1:] else _rows(pieces[0])
     if _is_bracketed(text):
-        return _entries(text[1:-1].strip())
+        return _rows(text[1:-1].strip())
     words = _split(text.replace(")(", ") ("), " ")
     if all(map(_is_bracketed, words)):
         rows = list(map(_entries, words))
         if len(set(map(len, rows))) > 1:
             raise ValueError(UNEVEN_ROWS)
-        return [e for row in rows for e in row]
-    return words if all(re.search(PLAIN, word, re.ASCII) for word in words) else [text]
+        return rows
+    return [words if all(re.search(PLAIN, word, re.ASCII) for word in words) else [text]]
 
 
 def _value(entry: str) -> float:

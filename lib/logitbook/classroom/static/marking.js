@@ -59,20 +59,31 @@ function markFormula(spec, typed) {
   return feedback("wrong", (clash ? `${clash}\n${advice}` : `${advice}\n${fault}`).trim(), mistake);
 }
 
-function markNumber({ solution, tolerance, wrong }, typed) {
-  const given = readEntries(typed);
+function markNumber({ solution, shape, tolerance, wrong }, typed) {
+  const rows = readRows(typed);
+  const given = rows.flat();
+  const isTable = shape.length === 2 && rows.length > 1 && rows.every((row) => row.length > 1);
+  const misshapen = isTable && (rows.length !== shape[0] || rows.some((row) => row.length !== shape[1]));
   const near = (values, reach = 1) =>
     values.length === given.length && values.every((v, k) => Math.abs(v - given[k]) <= reach * tolerance + 1e-12);
 
-  if (near(solution)) return feedback("right");
+  if (near(solution) && !misshapen) return feedback("right");
   const known = wrong.find(({ answer }) => near(answer));
   if (known) return listed(known);
   if (given.length !== solution.length) return miscounted(typed, given.length, solution.length);
+  if (misshapen) return feedback("wrong", `The answer has ${shape[0]} rows of ${shape[1]}, and yours is laid out otherwise.`, "shape");
   if (near(solution.map((v) => -v))) return feedback("wrong", "The size is right, but the sign is wrong.", "sign");
   if (near(solution, 10)) {
     return feedback("wrong", `That is close. Keep more digits: it must be within ${tolerance}.`, "rounding");
   }
-  return feedback("wrong", "It is none of the usual mistakes. Open a hint, and try again.");
+  const off = solution.flatMap((v, k) => (Math.abs(v - given[k]) <= tolerance + 1e-12 ? [] : [k]));
+  return feedback("wrong", `${located(off, solution.length, shape)} Open a hint, and try again.`);
+}
+
+function located(off, size, [, columns]) {
+  if (off.length === size) return size > 1 ? "Every entry is wrong." : "It is none of the usual mistakes.";
+  const place = (k) => (columns ? `row ${Math.floor(k / columns) + 1}, column ${(k % columns) + 1}` : `entry ${k + 1}`);
+  return `Counting from 1, look again at ${off.map(place).join("; ")}. The rest is right.`;
 }
 
 function miscounted(typed, given, size) {

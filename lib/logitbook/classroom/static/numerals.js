@@ -2,7 +2,7 @@
 
 const NUMBERS = LANGUAGE.numbers;
 
-const readEntries = (typed) => entriesOf(prepared(typed)).map(valueOf);
+const readRows = (typed) => rowsOf(prepared(typed)).map((row) => row.map(valueOf));
 
 /** Advice, if one habit of writing would account for so many entries too many. */
 function doubt(typed, surplus) {
@@ -40,18 +40,24 @@ function split(text, marks) {
 
 const isBracketed = (text) => text.startsWith("(") && !depths(text).slice(0, -1).includes(0);
 
-function entriesOf(text) {
+const entriesOf = (text) => rowsOf(text).flat();
+
+function rowsOf(text) {
   if (!text) throw new Unreadable("An entry is missing. Give numbers with one comma between each two.");
-  const pieces = split(text, ",;");
-  if (pieces.length > 1) return (pieces.at(-1) ? pieces : pieces.slice(0, -1)).flatMap(entriesOf);
-  if (isBracketed(text)) return entriesOf(text.slice(1, -1).trim());
+  for (const mark of ";,") {
+    const pieces = split(text, mark);
+    if (pieces.length === 1) continue;
+    if (!pieces.at(-1)) pieces.pop();
+    return pieces.length > 1 ? pieces.map(entriesOf) : rowsOf(pieces[0]);
+  }
+  if (isBracketed(text)) return rowsOf(text.slice(1, -1).trim());
   const words = split(text.replaceAll(")(", ") ("), " ");
   if (words.every(isBracketed)) {
     const rows = words.map(entriesOf);
     if (rows.some((row) => row.length !== rows[0].length)) throw new Unreadable(NUMBERS.unevenRows);
-    return rows.flat();
+    return rows;
   }
-  return words.every((word) => new RegExp(NUMBERS.plain, "u").test(word)) ? words : [text];
+  return [words.every((word) => new RegExp(NUMBERS.plain, "u").test(word)) ? words : [text]];
 }
 
 function valueOf(entry) {

@@ -2,7 +2,8 @@
 
 from .bundle import bundled, link_key, read, standalone, with_needs
 from .comparison import NAMES, SENTENCES, Comparison, Derivative, compare, distances
-from .fit_plot import save_plot
+from .fit_plot import fit_picture
+from .reopening import display_with_copy, update_copy
 from .run import as_json, solve
 from .sentences import LOGISTIC, SHARED
 from .still import draw_loss, draw_panels, frame, gif, png, verdict
@@ -19,18 +20,20 @@ __all__ = [
     "as_json",
     "bundled",
     "compare",
+    "display_with_copy",
     "distances",
     "draw_loss",
     "draw_panels",
+    "fit_picture",
     "frame",
     "gif",
     "link_key",
     "plot_points",
     "png",
     "read",
-    "save_plot",
     "solve",
     "standalone",
+    "update_copy",
     "use_style",
     "verdict",
     "with_needs",

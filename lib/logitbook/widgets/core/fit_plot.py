@@ -1,9 +1,9 @@
 """A picture of a fit to the reader's own data, with any number of features."""
 
+import io
 import textwrap
 import warnings
-from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 import matplotlib as mpl
 import numpy as np
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MOST_POINTS = 2000
 MOST_BARS = 20
+NO_FONT = "No installed font has every letter of the names. Try installing Noto Sans CJK."
 CJK_FONTS = (
     "Noto Sans CJK JP",
     "Noto Sans CJK SC",
@@ -34,18 +35,19 @@ CJK_FONTS = (
 )
 
 
-def save_plot(data: "RegressionData", result: Fit, file: Path | BinaryIO) -> str | None:
-    """Save the picture. Returns a remark for the user if some letter could not be drawn."""
+def fit_picture(data: "RegressionData", result: Fit, kind: str = "png") -> tuple[bytes, str]:
+    """The picture as a file, and a remark for the user if some letter could not be drawn."""
+    file = io.BytesIO()
     fonts = ["DejaVu Sans", *(name for name in CJK_FONTS if name in get_font_names())]
     with mpl.rc_context(rc_params()), warnings.catch_warnings(action="ignore"):
         # The names are the reader's own text, in which a dollar sign is only a dollar sign.
         mpl.rcParams.update({"text.parse_math": False, "text.usetex": False, "font.family": fonts})
         figure = _figure(data, result)
-        figure.savefig(file, dpi=130)
+        figure.savefig(file, format=kind, dpi=130)
     letters = {ord(c) for text in figure.findobj(Text) for c in text.get_text() if c.isprintable()}
     if letters.difference(*(get_font(findfont(name)).get_charmap() for name in fonts)):
-        return "No installed font has every letter of the names. Try installing Noto Sans CJK."
-    return None
+        return file.getvalue(), NO_FONT
+    return file.getvalue(), ""
 
 
 def _figure(data: "RegressionData", result: Fit) -> Figure:

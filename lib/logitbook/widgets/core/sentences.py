@@ -28,6 +28,11 @@ SHARED = {
         "What will Newton do?",
         "Press Play, or take one step at a time. The verdict comes with the last step.",
     ),
+    "under_way": Sentence(
+        "plain",
+        "This is not the end of the run.",
+        "The verdict comes with the last step.",
+    ),
     "waiting": Sentence(
         "plain",
         "Waiting for Python.",

@@ -42,15 +42,18 @@ def frame(data: Dataset) -> Array:
     return np.column_stack([low - room, high + room])
 
 
-def verdict(family: Family, run: Run) -> Sentence:
-    sentence = {**SHARED, **family.sentences}[run.outcome]
+def verdict(family: Family, run: Run, step: int = -1) -> Sentence:
+    """What is true at that step."""
+    outcome = "under_way" if 0 <= step < run.trace.steps else run.outcome
+    sentence = {**SHARED, **family.sentences}[outcome]
     steps = f"{run.trace.steps} step{'' if run.trace.steps == 1 else 's'}"
     return sentence._replace(headline=sentence.headline.replace("{steps}", steps))
 
 
 def png(family: Family, run: Run, step: int, *, small: bool = False) -> bytes:
     """A `small` picture, for a page to carry, has fewer pixels and only 256 colours."""
-    picture = _picture(family, run, step, verdict(family, run).headline, 120 if small else 200)
+    caption = verdict(family, run, step).headline
+    picture = _picture(family, run, step, caption, 120 if small else 200)
     file = io.BytesIO()
     (_with_palette(picture) if small else picture).save(file, "png")
     return file.getvalue()

@@ -1,14 +1,18 @@
 // Assembles a figure from its views, and decides when they draw.
 
+import { createClipboard } from "./parts/clipboard.js";
+import { codeButton } from "./parts/code.js";
 import { html, set } from "./parts/dom.js";
 import { createFullScreen } from "./parts/fullscreen.js";
 import { createLink } from "./parts/link.js";
+import { paperCopy, whilePrinting } from "./parts/paper.js";
 import { createPlayer } from "./parts/player.js";
 import { createReadout } from "./parts/readout.js";
 import { createStore } from "./store.js";
 
 // Drawing and background work get this much of a frame, and less when a drag needs the rest.
 const [SLICE_MS, DRAG_SLICE_MS] = [8, 3];
+const REST_MS = 250;
 
 export default function mount({ el, model, css, family, views }) {
   const root = html("div", {
@@ -18,9 +22,9 @@ export default function mount({ el, model, css, family, views }) {
     "data-widget": "newton",
     "data-lm-suppress-shortcuts": "true", // or JupyterLab takes the arrow keys
   });
-  const [toolbar, panels] = ["lb-toolbar", "lb-panels"].map((name) => html("div", { class: name }));
+  const [stage, toolbar, panels] = ["lb-stage", "lb-toolbar", "lb-panels"].map((name) => html("div", { class: name }));
   const [tasks, bodies] = [new Map(), []];
-  let [visible, stale, dirty, frame, laidOut] = [false, true, true, 0, [0]];
+  let [visible, stale, dirty, frame, laidOut, resting] = [false, true, true, 0, [0], 0];
 
   const store = createStore(model, family, (changed) => {
     stale ||= changed;
@@ -38,7 +42,7 @@ export default function mount({ el, model, css, family, views }) {
   const figure = {
     ...store,
     family,
-    root,
+    root: stage,
     toolbar,
     playbar: player.element,
     plots: {},
@@ -64,11 +68,14 @@ export default function mount({ el, model, css, family, views }) {
   };
 
   // A notebook has no address that would bring a reader to this figure, so it has no link.
-  const link = model.anchor && createLink(figure, model.anchor, restore);
-  const fullScreen = createFullScreen(root);
-  const footer = html("div", { class: "lb-footer" }, ...(link?.elements ?? []), fullScreen.element);
+  const clipboard = createClipboard();
+  const link = model.anchor && createLink(figure, model, restore, clipboard);
+  const fullScreen = createFullScreen(root, stage, store.state);
+  const buttons = [codeButton(store.state, clipboard), link?.element ?? "", fullScreen.element];
+  const footer = html("div", { class: "lb-footer" }, clipboard.note, ...buttons);
 
-  root.append(toolbar, panels, player.element, readout.element, footer);
+  stage.append(toolbar, panels, player.element, readout.element, footer);
+  root.append(stage);
   el.replaceChildren(html("style", {}, css), root);
   const mounted = views.map((view) => view(figure) ?? {});
 
@@ -84,6 +91,25 @@ export default function mount({ el, model, css, family, views }) {
     set(root, { "data-solver": store.state.run.solver, "data-outcome": store.state.run.outcome });
     player.update();
     readout.update(store.state, player.playing);
+    clearTimeout(resting);
+    const busy = store.state.editing || store.state.waiting || player.moving;
+    if (!model.standalone && !busy) resting = setTimeout(reportRest, REST_MS);
+  }
+
+  /** JupyterLab saves no widget with its notebook, so Python then writes a copy of the figure there. */
+  function reportRest() {
+    if (root.closest(".jp-OutputArea-child")) model.send({ type: "rest", veiled: store.state.veiled });
+  }
+
+  /** Paper cannot play, so it has the end of a run that is still veiled. */
+  function finishedCopy() {
+    if (!root.isConnected || !laidOut[0]) return null;
+    const veil = store.unveil();
+    paint();
+    while (tasks.size) work(Infinity);
+    const copy = paperCopy(root, laidOut[0] + 2); // with its border
+    veil();
+    return copy;
   }
 
   const layout = () => [root.clientWidth, ...bodies.flatMap((b) => [b.clientWidth, b.clientHeight])];
@@ -99,16 +125,20 @@ export default function mount({ el, model, css, family, views }) {
     if (visible && !frame) frame = requestAnimationFrame(tick);
   }
 
+  function work(deadline) {
+    for (const [name, task] of tasks) {
+      do if (task.next().done && tasks.get(name) === task) tasks.delete(name);
+      while (tasks.get(name) === task && performance.now() < deadline);
+    }
+  }
+
   function tick(now) {
     frame = 0;
     if (!visible) return;
     const deadline = performance.now() + (dirty && store.state.editing ? DRAG_SLICE_MS : SLICE_MS);
     player.advance(now);
     paint();
-    for (const [name, task] of tasks) {
-      do if (task.next().done && tasks.get(name) === task) tasks.delete(name);
-      while (tasks.get(name) === task && performance.now() < deadline);
-    }
+    work(deadline);
     if (player.moving || tasks.size) schedule();
   }
 
@@ -120,7 +150,6 @@ export default function mount({ el, model, css, family, views }) {
     if (`${laidOut}` === `${layout()}`) return;
     laidOut = layout();
     figure.invalidate();
-    if (matchMedia("print").matches) paint(); // Paper has no frames, and nothing is off screen.
   });
   onScreen.observe(root);
   for (const element of [root, ...bodies]) resized.observe(element);
@@ -131,13 +160,17 @@ export default function mount({ el, model, css, family, views }) {
   updateControls();
   laidOut = layout();
   paint();
-  link?.follow();
+  link?.arrive();
+  const stopPrinting = whilePrinting(finishedCopy);
+  root.finishedCopy = finishedCopy; // for a page that is made into a PDF
   root.addEventListener("pointerenter", () => figure.background("rehearsal", store.rehearse()), { once: true });
 
   return () => {
     onScreen.disconnect();
     resized.disconnect();
     cancelAnimationFrame(frame);
+    clearTimeout(resting);
+    stopPrinting();
     for (const view of mounted) view.dispose?.();
     readout.dispose();
     link?.dispose();

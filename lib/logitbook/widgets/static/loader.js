@@ -26,6 +26,7 @@ export function importer(sources) {
 }
 
 async function render({ model, el }) {
+  el.toggleAttribute("data-live", !model.standalone);
   const { sources, css, family, views, names } = model.get("_bundle");
   const modules = await Promise.all(["figure.js", family, ...views].map(importer(sources)));
   const [mount, chosenFamily, ...chosenViews] = modules.map((module) => module.default);

@@ -3,6 +3,7 @@
 {
   const host = document.currentScript.parentElement;
   const { key, name } = host.dataset;
+  const kept = host.closest(".lb-kept"); // in a notebook, in case its live figure is gone
   const copy = [...document.querySelectorAll(`.lb-host[data-key="${key}"]`)].indexOf(host);
   const anchor = `newton-${name ?? `${key}-${copy}`}`;
 
@@ -12,7 +13,9 @@
     const state = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
     const model = {
       standalone: true,
-      anchor,
+      anchor: kept ? null : anchor,
+      veiled: state._veiled,
+      visit: globalThis.logitbookVisit,
       get: (name) => state[name],
       set: (name, value) => (state[name] = value),
       save_changes() {},
@@ -29,6 +32,7 @@
     const go = () => resolve(near.disconnect());
     const whenIdle = () => (globalThis.requestIdleCallback ?? setTimeout)(go, { timeout: 2000 });
     near.observe(host);
+    if (kept) return;
     if (location.hash.startsWith(`#${anchor}-`)) go();
     else if (document.readyState === "complete") whenIdle();
     else addEventListener("load", whenIdle);

@@ -29,7 +29,7 @@ export function createStore(model, family, notify) {
   };
   const opening = { settings: state.settings, step: model.get("step"), memory: state.memory };
   let sending = false;
-  state.veiled = opening.step === 0;
+  state.veiled = model.veiled ?? opening.step === 0;
 
   function read() {
     return {
@@ -70,12 +70,12 @@ export function createStore(model, family, notify) {
     notify(true);
   }
 
-  function edited() {
+  function pointsEdited() {
     state.veiled = false;
     refresh();
   }
 
-  function change(changes, veiled = false) {
+  function change(changes, veiled) {
     if (model.standalone) {
       send(changes);
       const { points, settings } = read();
@@ -101,8 +101,8 @@ export function createStore(model, family, notify) {
   }
 
   const listeners = [
-    ...["_source", "_points", ...SETTINGS].map((name) => [`change:${name}`, edited]),
-    ["change:_run", refresh],
+    ...["_source", "_points"].map((name) => [`change:${name}`, pointsEdited]),
+    ...[...SETTINGS, "_run"].map((name) => [`change:${name}`, refresh]),
     ["change:step", follow],
     ["change:memory", recall],
   ].map(([event, act]) => [event, () => sending || act()]);
@@ -111,10 +111,10 @@ export function createStore(model, family, notify) {
 
   return {
     state,
-    /** Replace the points, `{X, y}`, and refit. Step 0 would not show the new fit, so leave it. */
-    setPoints: (points) => change({ _points: points, step: model.get("step") || -1 }),
-    /** Change any of `start`, `line_search`, `ridge` and `options`, and refit. */
-    configure: (settings) => change(settings),
+    /** Replace the points, `{X, y}`, and show the new fit. */
+    setPoints: (points) => change({ _points: points, step: -1 }, false),
+    /** Change any of `start`, `line_search`, `ridge` and `options`, and refit. A veil stays. */
+    configure: (settings) => change(settings, state.veiled),
     /** Keep a view's own state, any JSON, as `state.memory[name]`, and redraw. */
     remember(name, value) {
       send({ memory: { ...state.memory, [name]: value } });
@@ -130,6 +130,15 @@ export function createStore(model, family, notify) {
     reset: () => restore({ ...opening, veiled: opening.step === 0 }),
     /** Show a position without choosing it: one frame of an animation. */
     show: (position) => notify(moveTo(position)),
+    /** Show the end of a veiled run, until the function returned is called. */
+    unveil() {
+      const { position, veiled, reached } = state;
+      if (veiled) notify(moveTo(state.last));
+      return () => {
+        Object.assign(state, { position, veiled, reached });
+        notify(true);
+      };
+    },
     seek(step) {
       send({ step: step >= state.last ? -1 : Math.max(0, step) });
       follow();

@@ -1,12 +1,22 @@
 // The twin of widgets/loss.py, which generates the functions that `family` is given.
 
 import { nullSpace } from "../solver/existence.js";
+import { solve } from "../solver/run.js";
 import { curvatures } from "../solver/step.js";
+import logistic from "./logistic.js";
 import { objective, profile } from "./per-sample.js";
 
 const [SETTLED, REACH, FLAT] = [1e-3, 20, 1e-13];
 
-function terrain({ X }, { ridge }, careful) {
+function terrain(points, settings, careful) {
+  const found = ground(points, settings, careful);
+  if (found !== "not_found") return found;
+  const { outcome } = solve(logistic, points, { ridge: 0, line_search: true });
+  if (outcome === "one_class") return outcome;
+  return outcome.endsWith("_separation") && !settings.ridge ? "separable" : found;
+}
+
+function ground({ X }, { ridge }, careful) {
   if (careful.stop === "not_a_minimum") return "saddle";
   const [d0, d1, d2] = careful.d.at(-1);
   const moving = X.some(([x1, x2]) => Math.abs(d0 + d1 * x1 + d2 * x2) > SETTLED);

@@ -17,9 +17,7 @@ export function chosenRow(figure, name) {
   const follow = (mark) => mark?.dataset.point && choose(Number(mark.dataset.point));
   plot.element.parentElement.addEventListener("focusin", ({ target }) => follow(target));
   // A point is grabbed from nearby, so the event's own target may be the background.
-  plot.element.addEventListener("pointerdown", () => {
-    if (state.editing) follow(plot.element.querySelector('[data-point][tabindex="0"]'));
-  });
+  plot.element.addEventListener("grab", () => follow(plot.element.querySelector('[data-point][tabindex="0"]')));
 
   return {
     element: slider.element,

@@ -20,9 +20,9 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-/** Make `old` look like `node`, or put `node` in its place. */
+/** Make `old` look like `node`, or put a copy of `node` in its place. */
 function patch(old, node) {
-  if (old.nodeName !== node.nodeName) return old.replaceWith(node);
+  if (old.nodeName !== node.nodeName) return old.replaceWith(node.cloneNode(true));
   if (old.isEqualNode(node)) return;
   if (old.nodeType === Node.TEXT_NODE) return void (old.data = node.data);
   for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
@@ -35,7 +35,7 @@ function patch(old, node) {
 
 /**
  * Like `replaceChildren`, but it changes only what differs, so that the browser lays out less.
- * The children given may be copied from and dropped: give none that has a listener or is kept.
+ * The children given are copied and left as they are, so a listener on one has no effect.
  */
 export function redraw(parent, ...children) {
   const old = [...parent.childNodes];
@@ -43,7 +43,7 @@ export function redraw(parent, ...children) {
   children.forEach((child, i) => {
     const node = child instanceof Node ? child : new Text(child);
     if (old[i]) patch(old[i], node);
-    else parent.append(node);
+    else parent.append(node.cloneNode(true));
   });
 }
 

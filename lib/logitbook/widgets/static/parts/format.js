@@ -15,6 +15,13 @@ export function number(value, digits = 4) {
   return `${mantissa}×${power}`.replace(/^(-?)1×/, "$1").replace("-", "−");
 }
 
+/** Two numbers that a formula compares, with enough digits to tell them apart. */
+export function apart(a, b) {
+  let digits = 3;
+  while (digits < 15 && a !== b && number(a, digits) === number(b, digits)) digits++;
+  return [number(a, digits), number(b, digits)];
+}
+
 /** The unit of a feature's weight: "Body mass (g)" gives "per g". */
 export function weightUnit(feature) {
   const unit = /\(([^()]+)\)\s*$/.exec(feature);

@@ -13,9 +13,11 @@ function typeset(source) {
   });
 }
 
-/** A number as a live value, to three digits. Strings stay text, and elements stay themselves. */
-const value = (item) =>
-  typeof item === "number" ? html("span", { class: "lb-value" }, number(item, 3)) : item;
+/** A number as a live value, to three digits. Strings stay text. An element may serve twice, so it is copied. */
+function value(item) {
+  if (typeof item === "number") return html("span", { class: "lb-value" }, number(item, 3));
+  return item instanceof Node ? item.cloneNode(true) : item;
+}
 
 /**
  * A tag for templates: math`*g*_i = ln p^{2} = ${0.25}`. A lone letter is italic and a word is

@@ -1,30 +1,43 @@
-// Full screen, for a lecture hall. The figure is zoomed, so type, marks and lines grow together.
+// Full screen, for a lecture hall. The figure is scaled, so type, marks and lines grow together.
 
 import { button } from "./dom.js";
 
-const NARROWEST = 680; // before zooming: any less, and the panels would stack as on a phone
-const TALLEST = 830; // a figure taller than this scrolls, so that its type stays large
+const NARROWEST = 680; // before scaling: any less, and the panels would stack as on a phone
+const SMALLEST = 0.7; // a figure that would have to shrink further scrolls
+const SPARE = 24; // pixels, for a sentence that grows by a line
 
-export function createFullScreen(root) {
+/** A browser will not transform the element that fills the screen, so `stage` lies inside `root`. */
+export function createFullScreen(root, stage, state) {
   const isFull = () => root.matches(":fullscreen");
   const element = button({}, () => (isFull() ? document.exitFullscreen() : root.requestFullscreen()), "Full screen");
   element.hidden = !document.fullscreenEnabled;
 
-  /** The largest zoom at which the whole figure is on the screen. */
+  /** The largest scale at which the whole figure is on the screen. */
   function fit() {
     element.textContent = isFull() ? "Leave full screen" : "Full screen";
-    root.style.zoom = "";
+    stage.removeAttribute("style");
     if (!isFull()) return;
-    const most = Math.max(1, innerWidth / NARROWEST);
-    const least = Math.min(most, Math.max(1, innerHeight / TALLEST));
-    for (let zoom = most; ; zoom *= 0.96) {
-      root.style.zoom = Math.max(zoom, least);
-      if (zoom <= least || root.scrollHeight <= root.clientHeight) return;
+    const [width, height] = [root.offsetWidth, root.offsetHeight];
+    const least = width < NARROWEST ? 1 : SMALLEST;
+    let scale = Math.max(1, width / NARROWEST);
+    for (; ; scale = Math.max(least, 0.96 * scale)) {
+      stage.style.width = `${width / scale}px`;
+      if (scale === least || scale * (stage.offsetHeight + SPARE) <= height) break;
     }
+    Object.assign(stage.style, { minHeight: `${Math.floor(height / scale)}px`, transform: `scale(${scale})` });
   }
 
+  const outgrown = () => isFull() && !state.editing && root.scrollHeight > root.clientHeight + 1;
+  const grown = new ResizeObserver(() => outgrown() && requestAnimationFrame(fit));
+  grown.observe(stage);
   root.addEventListener("fullscreenchange", fit);
   const refit = () => isFull() && fit();
   addEventListener("resize", refit);
-  return { element, dispose: () => removeEventListener("resize", refit) };
+  return {
+    element,
+    dispose() {
+      grown.disconnect();
+      removeEventListener("resize", refit);
+    },
+  };
 }

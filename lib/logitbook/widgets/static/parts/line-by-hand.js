@@ -8,6 +8,8 @@ import { number } from "./format.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const INSET = 0.1; // the grips open this far in from the ends of the line
 const CLOSEST = 24; // pixels between the grips, so that they always fix a line
+// The slider stops at round numbers, which a text can name.
+const DECADE = [10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 22, 25, 28, 30, 32, 35, 38, 40, 45, 50, 55, 60, 65, 70, 75, 80, 90];
 const RISE = [1, 150]; // the least and most that the score can rise along the plot's diagonal
 
 export function lineByHand(figure, plot) {
@@ -88,10 +90,15 @@ export function lineByHand(figure, plot) {
     return grip;
   });
 
-  const steepness = (power) => 10 ** power / diagonal();
-  const [min, max] = RISE.map(Math.log10);
-  const format = (power) => number(steepness(power), 3);
-  const slider = createSlider({ label: "Steepness", min, max, step: 0.01, format }, (power) => chooseLine(steepness(power)));
+  const steepness = (stop) => Number(`${DECADE.at(stop % DECADE.length)}e${Math.floor(stop / DECADE.length) - 1}`);
+  function nearestStop(value) {
+    let stop = DECADE.length * Math.floor(Math.log10(value));
+    while (steepness(stop) * steepness(stop + 1) < value * value) stop++;
+    return stop;
+  }
+  const [min, max] = RISE.map((rise) => nearestStop(rise / diagonal()));
+  const format = (stop) => number(steepness(stop));
+  const slider = createSlider({ label: "Steepness", min, max, step: 1, format }, (stop) => chooseLine(steepness(stop)));
   const swap = button({}, () => {
     ends.reverse();
     chooseLine();
@@ -106,7 +113,7 @@ export function lineByHand(figure, plot) {
         const name = `End ${k + 1} of your line, at ${place}. Arrows move it`;
         set(grip, { transform: `translate(${plot.pixel(ends[k])})`, "aria-label": name });
       });
-      slider.set(Math.log10(Math.max(1, length() * diagonal())), number(length(), 3));
+      slider.set(length() ? nearestStop(length()) : min, number(length(), 3));
     },
   };
 }

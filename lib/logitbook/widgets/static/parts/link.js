@@ -1,7 +1,7 @@
 // A figure's state as a link: #newton-NAME-STATE. It lies in the fragment, so it works from
 // disk and reaches no server. The state is deflated JSON, whose checksum betrays a damaged link.
 
-import { button, html } from "./dom.js";
+import { button } from "./dom.js";
 
 const [LONGEST_LINK, LONGEST_STATE] = [100_000, 300_000]; // room for 2000 points at full precision
 const LARGEST = 1e50; // as in widgets/newton.py
@@ -50,42 +50,31 @@ function isSnapshot({ points, settings, step, memory, veiled }, { state, family 
   );
 }
 
-/** `restore(snapshot)` shows a state and throws if it cannot; with no argument, the opening one. */
-export function createLink(figure, anchor, restore) {
+/**
+ * `restore(snapshot)` shows a state and throws if it cannot; with no argument, the opening one.
+ * A page may offer `visit(name, read)`, which keeps what `read` gives, and returns what it kept last time.
+ */
+export function createLink(figure, { anchor, visit }, restore, { copy, say }) {
   const prefix = `#${anchor}-`;
-  const note = html("span", { class: "lb-note", "aria-live": "polite" });
-  let timer = 0;
+  const url = async () => location.href.split("#")[0] + prefix + (await packed(figure.snapshot()));
+  const opening = JSON.stringify(figure.snapshot());
+  const left = visit?.(anchor, () => (JSON.stringify(figure.snapshot()) === opening && !location.hash.startsWith(prefix) ? null : figure.snapshot()));
 
-  function say(...content) {
-    clearTimeout(timer);
-    note.replaceChildren(...content);
-  }
-
-  async function copy() {
-    const url = location.href.split("#")[0] + prefix + (await packed(figure.snapshot()));
+  async function show(snapshot, otherwise) {
     try {
-      await navigator.clipboard.writeText(url);
-      say("Link copied.");
-      timer = setTimeout(say, 4000);
+      if (!isSnapshot(await snapshot, figure)) throw new TypeError("This is not a state of the figure.");
+      restore(await snapshot);
+      say();
     } catch {
-      const field = html("input", { type: "text", readonly: "", value: url });
-      say(html("label", {}, "Copy this link:", field));
-      field.focus();
-      field.select();
+      restore();
+      say(otherwise);
     }
   }
 
   async function follow() {
     if (!location.hash.startsWith(prefix)) return;
-    try {
-      const snapshot = await unpacked(location.hash.slice(prefix.length));
-      if (!isSnapshot(snapshot, figure)) throw new TypeError("This is not a state of the figure.");
-      restore(snapshot);
-      say();
-    } catch {
-      restore();
-      say("That link is damaged, so this is the figure as it usually opens.");
-    }
+    const damaged = "That link is damaged, so this is the figure as it usually opens.";
+    await show(unpacked(location.hash.slice(prefix.length)), damaged);
     const scroll = () => figure.root.scrollIntoView({ behavior: "instant" });
     scroll();
     // Pictures and mathematics above the figure may not have taken their room yet.
@@ -96,8 +85,9 @@ export function createLink(figure, anchor, restore) {
 
   addEventListener("hashchange", follow);
   return {
-    elements: [note, button({}, copy, "Copy link")],
-    follow,
+    element: button({}, () => copy("Link", url()), "Copy link"),
+    /** Show the figure as the reader left it, or else as the address has it. */
+    arrive: () => (left ? show(left, "") : follow()),
     dispose: () => removeEventListener("hashchange", follow),
   };
 }

@@ -54,7 +54,7 @@ export function createPlayer(store, wake) {
   function stepBy(change) {
     const from = state.position;
     const to = (leg && !playing ? leg.to : state.step) + change;
-    stopAt(to > state.last ? 0 : to);
+    stopAt(to);
     if (to < 0 || to > state.last || reducedMotion.matches) return;
     store.show(from);
     travel(to, STEP_MS / 2);

@@ -7,7 +7,7 @@ import { CLASS_SHAPES } from "./marks.js";
 import { roundValue } from "./scales.js";
 
 const HINTS = {
-  move: "Drag any point, and Newton refits.",
+  move: `${matchMedia("(pointer: coarse)").matches ? "Hold any point, then drag it" : "Drag any point"}, and Newton refits.`,
   add: "Click or tap the plot to add a point there.",
   relabel: "Click or tap a point to change its class.",
   remove: "Click or tap a point to remove it.",
@@ -151,6 +151,7 @@ export function editablePoints(figure, plot) {
       refit();
       plot.element.toggleAttribute("data-held", true);
       figure.setEditing(true);
+      plot.element.dispatchEvent(new Event("grab"));
     },
     move: (n, shift) => n < count() && move(n, [origin[0] + shift[0], origin[1] + shift[1]]),
     end(n, moved) {

@@ -29,7 +29,8 @@ export function createReadout(sentences, names) {
     if (waiting) timer ||= setTimeout(say, PATIENCE_MS, "waiting");
     const news = run !== shown.run || veiled !== shown.veiled;
     if (!news && step === shown.step) return;
-    if (news) say(veiled ? "veiled" : run.outcome, last);
+    // A verdict is on the end of the run, and would be false of any other step.
+    if (news || (step === last) !== (shown.step === last)) say(veiled ? "veiled" : step < last ? "under_way" : run.outcome, last);
     shown = { run, step, veiled };
     const entry = (name, value) => [html("span", {}, `${name} `, html("b", {}, value)), " "];
     const weights = run.w[step].map((value, i) => entry(`${names[i]} =`, number(value)));

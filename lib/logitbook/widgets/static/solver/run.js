@@ -1,4 +1,4 @@
-// The twin of widgets/run.py: one run of Newton's method, and how it turned out.
+// The twin of widgets/core/run.py: one run of Newton's method, and how it turned out.
 
 import { zeros } from "./algebra.js";
 import { newton } from "./newton.js";

@@ -22,9 +22,9 @@ export default function costs(figure) {
   const showDiscs = discs(data, "lb-costs");
   const hand = lineByHand(figure, data);
   const footer = data.element.closest(".lb-panel");
-  const key =
-    "Drag the two ◇ to place your line. A disc's area is its point's cost. Dashes mark p = 0.1 and 0.9.";
-  footer.append(html("div", { class: "lb-costs-key" }, key), hand.element);
+  const advice = html("span", { class: "lb-on-screen" }, "Drag the two ◇ to place your line. ");
+  const key = "A disc's area is its point's cost. Dashes mark p = 0.1 and 0.9.";
+  footer.append(html("div", { class: "lb-costs-key" }, advice, key), hand.element);
 
   const title = html("span", {}, html("b", {}, "What each point pays"), math`ℓ = ln(1 + e^{−m})`);
   const plot = createPlot(figure, "costs", title, "Each point's cost against its margin");

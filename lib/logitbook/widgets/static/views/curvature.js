@@ -34,7 +34,7 @@ export default function curvature(figure) {
   const entry = () => oneOf(state.memory.curvature, ENTRIES);
   const cells = ENTRIES.map((name) => button({ "data-entry": name }, () => figure.remember("curvature", name)));
   const grid = html("div", { class: "lb-entries", role: "group", "aria-label": "Entries of the Hessian" }, ...cells);
-  const heading = html("span", {}, html("b", {}, "The Hessian"), "pick an entry");
+  const heading = html("span", {}, html("b", {}, "The Hessian"), html("span", { class: "lb-on-screen" }, "pick an entry"));
   figure.panel("hessian", heading).append(math`*H* =`, grid);
 
   const title = html("span", {}, html("b", {}, "The dashed block"), math`*v*^{⊤}*Hv* = 1 with v_0 = 0`);
@@ -63,7 +63,7 @@ export default function curvature(figure) {
     );
     const ridge = i && i === j && settings.ridge;
     formula.show(
-      math`H${html("sub", {}, entry())} = ∑ ${term.cloneNode(true)}${ridge ? " + λ" : ""}`,
+      math`H${html("sub", {}, entry())} = ∑ ${term}${ridge ? " + λ" : ""}`,
       (minus || ridge) && math`= ${keyed("hessian", plus)} ${minus ? math`− ${minus}` : math`+ ${ridge}`}`,
       math`= ${H[i][j]}`,
     );

@@ -62,13 +62,15 @@ function pairedPlot(figure, name, heading, description) {
 }
 
 /** A reader's entries against the right ones, with those that differ marked. */
-function comparison(symbol, arrange, yours, right, wrong) {
+function comparison(symbol, arrange, yours, { right, wrong, exact }) {
   const marked = (value, bad) => {
     if (Array.isArray(value)) return value.map((entry, i) => marked(entry, bad[i]));
     return bad ? html("span", { class: "lb-wrong" }, number(value, 3)) : value;
   };
   const side = (...content) => html("span", { class: "lb-side" }, ...content);
-  if (!wrong.flat().some(Boolean)) return html("span", {}, side(math`your ${symbol} = ${arrange(yours)}`), " ", side("is right"));
+  if (!wrong.flat().some(Boolean)) {
+    return html("span", {}, side(math`your ${symbol} = ${arrange(yours)}`), " ", side(exact ? "is right" : "is too small to judge"));
+  }
   return html(
     "span",
     {},
@@ -119,13 +121,13 @@ export default function derivatives(figure) {
       digits.show(state);
       if (shown === `${step} ${veiled}`) return;
       shown = `${step} ${veiled}`;
-      const found = run.own.checks[step];
+      const [found, foundH] = ["gradient", "hessian"].map((name) => run.own.checks[name][step]);
       heading.textContent = found ? `Your derivatives at step ${step}` : "Your derivatives";
       formula.element.hidden = !found;
       if (found) {
         formula.show(
-          comparison(math`*g*`, column, run.gradient[step], found.gradient.right, found.gradient.wrong),
-          comparison(math`*H*`, matrix, run.hessian[step], found.hessian.right, found.hessian.wrong),
+          comparison(math`*g*`, column, run.gradient[step], found),
+          comparison(math`*H*`, matrix, run.hessian[step], foundH),
         );
       }
       const lines = veiled && found ? [] : run.own.notes;

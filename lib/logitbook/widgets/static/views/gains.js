@@ -1,7 +1,7 @@
 // The existence test at each step, beside the weights that settle or run off.
 
 import { html, redraw, svg } from "../parts/dom.js";
-import { subscript } from "../parts/format.js";
+import { apart, subscript } from "../parts/format.js";
 import { createFormula, math } from "../parts/formula.js";
 import { hull } from "../parts/hull.js";
 import { label, trail } from "../parts/marks.js";
@@ -128,7 +128,7 @@ export default function gains(figure) {
       if (!result) return formula.show("There are no points to test.");
       const whose = html("sub", {}, String(result.n + 1));
       formula.show(
-        math`max *a*_n^⊤*d* = *a*${whose}^⊤*d* = ${result.gain}`,
+        math`max *a*_n^⊤*d* = *a*${whose}^⊤*d* = ${result.verdict === "open" ? apart(result.gain, 1)[0] : result.gain}`,
         html("strong", {}, VERDICTS[result.verdict]),
       );
     },

@@ -83,7 +83,7 @@ export default function notations(figure) {
   return {
     refit({ settings }) {
       const now = chosen();
-      redraw(note, `point at a factor, or press it${settings.ridge ? "; the ridge is left out" : ""}`);
+      redraw(note, html("span", { class: "lb-on-screen" }, "point at a factor, or press it"), settings.ridge ? " (the ridge is left out)" : "");
       for (const [key, control] of Object.entries(controls)) control.set(now[key]);
       controls.j.element.style.display = now.of === "g" ? "none" : "";
       // Writing the buttons afresh would take the focus from the one just pressed.

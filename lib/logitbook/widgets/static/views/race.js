@@ -104,10 +104,13 @@ export default function race(figure) {
       const k = gap.findIndex((value) => value < FINISH);
       return html("b", {}, k < 0 ? otherwise : counted(k));
     };
+    const finish = newton.gap.findIndex((value) => value < FINISH);
+    const more = finish < 0 ? 0 : figure.state.last - finish;
     result.show(
       "To reach the finish line:",
       math`Newton: ${time(newton, "does not finish")}`,
       math`Gradient descent: ${time(descent, done ? `over ${counted(PATIENCE)}` : "running…")}`,
+      more > 0 && html("small", {}, `Newton's own rule for stopping is stricter, so its run goes on for ${counted(more)}.`),
     );
   }
 

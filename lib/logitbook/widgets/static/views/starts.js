@@ -5,7 +5,7 @@
 
 import { html, set, svg, uniqueId } from "../parts/dom.js";
 import { draggable } from "../parts/drag.js";
-import { number } from "../parts/format.js";
+import { apart, number } from "../parts/format.js";
 import { createFormula, math } from "../parts/formula.js";
 import { crossAt, label, trail } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
@@ -137,7 +137,7 @@ export default function starts(figure) {
     refit({ points, settings, run, veiled, waiting }) {
       const [ranges, [w0, w1, w2]] = [windowOf(state), start()];
       plot.setAxes({ domain: ranges[0], label: "w₁" }, { domain: ranges[1], label: "w₂" });
-      slice.textContent = `with w₀ = ${number(w0)}. Click or tap one.`;
+      slice.replaceChildren(`with w₀ = ${number(w0)}.`, html("span", { class: "lb-on-screen" }, " Click or tap one."));
       set(handle, {
         transform: `translate(${handlePixel()})`,
         "aria-label": `The start, at ${number(w1)}, ${number(w2)}. Arrows move it.`,
@@ -179,10 +179,11 @@ export default function starts(figure) {
         return formula.show(passed ? "Every full step passed Armijo’s test." : "No step has been taken.");
       }
       const { full, bar } = trials[k];
+      const [left, right] = refused(trials[k]) ? apart(full, bar) : [Math.min(full, bar), bar];
       const fate = run.t[k] < 1 ? math`too long: cut to t = ${run.t[k]}` : "too long, but taken";
       formula.show(
         `Step ${k + 1}:`,
-        math`L(*w* + *d*) = ${full} ${refused(trials[k]) ? ">" : "≤"} ${bar} = L(*w*) − α ν^2`,
+        math`L(*w* + *d*) = ${left} ${refused(trials[k]) ? ">" : "≤"} ${right} = L(*w*) − α ν^2`,
         html("strong", {}, refused(trials[k]) ? fate : "passes"),
       );
     },

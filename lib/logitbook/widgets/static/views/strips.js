@@ -4,6 +4,7 @@ import { chosenRow } from "../parts/chosen-row.js";
 import { columns } from "../parts/columns.js";
 import { controlRow, createSwitch } from "../parts/controls.js";
 import { button, html, redraw, set, svg } from "../parts/dom.js";
+import { pixelIn } from "../parts/drag.js";
 import { number, short } from "../parts/format.js";
 import { createFormula, keyed, math } from "../parts/formula.js";
 import { CLASS_SHAPES } from "../parts/marks.js";
@@ -42,8 +43,8 @@ export default function strips(figure) {
   working.append(controlRow(chosen, sorter, button({}, swap, "Swap the labels")));
 
   let [box, order] = [null, []];
-  picture.addEventListener("click", ({ clientY }) => {
-    const { y } = new DOMPoint(0, clientY).matrixTransform(picture.getScreenCTM().inverse());
+  picture.addEventListener("click", (event) => {
+    const [, y] = pixelIn(picture, event);
     const n = order[Math.floor((y - box.top) / box.pitch)];
     if (n !== undefined) chosen.choose(n);
   });

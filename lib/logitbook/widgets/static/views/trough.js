@@ -56,13 +56,31 @@ export default function trough(figure) {
     squeeze,
   );
   figure.toolbar.after(controlRow(slider));
-  let [source, v, across, ranges, thickness, shape, rank] = [];
+  let [source, v, across, ranges, thickness, rank] = [];
+  const lay = new Map(); // how far out each point lay when it was last off the line, the furthest being 1
+
+  /** Names that squeezing does not change: each point's foot on the line, and its turn among those there. */
+  function feet(X) {
+    const turns = {};
+    return offsets(X, v).map((gap, n) => {
+      const foot = Math.round((1e6 * (X[n][0] - gap * across[0])) / (source.frame[0][1] - source.frame[0][0]));
+      return `${foot} ${(turns[foot] = (turns[foot] ?? 0) + 1)}`;
+    });
+  }
+
+  function recordLie(X) {
+    const gaps = offsets(X, v);
+    const furthest = widest(gaps);
+    feet(X).forEach((foot, n) => Math.abs(gaps[n]) > THIN * thickness && lay.set(foot, gaps[n] / furthest));
+  }
 
   function open() {
     source = state.source;
     ({ v, across } = longAxis(source.X));
-    shape = offsets(source.X, v);
-    thickness = widest(shape) > THIN * (source.frame[0][1] - source.frame[0][0]) ? widest(shape) : 0;
+    const furthest = widest(offsets(source.X, v));
+    thickness = furthest > THIN * (source.frame[0][1] - source.frame[0][0]) ? furthest : 0;
+    lay.clear();
+    recordLie(source.X);
     const centre = solve(family, source, { ridge: 0, line_search: true }).minimum ?? [0, 0, 0];
     ranges = source.frame.map(([low, high], i) => {
       const reach = Math.max(12 / (high - low), 1.3 * Math.abs(centre[i + 1]));
@@ -70,14 +88,17 @@ export default function trough(figure) {
     });
   }
 
-  /** `shape` remembers how the points lay, since on the line they no longer show it. */
   function squeeze(share) {
     const { X, y } = state.points;
-    const factor = (share * thickness) / widest(shape);
-    const inFrame = (value, [low, high]) => (share ? Math.max(low, Math.min(high, value)) : value);
-    const squeezed = offsets(X, v).map((offset, n) =>
-      moved(X[n], factor * (shape[n] ?? 0) - offset, across).map((value, i) => inFrame(value, source.frame[i])),
-    );
+    recordLie(X);
+    const [gaps, names] = [offsets(X, v), feet(X)];
+    const squeezed = X.map((x, n) => {
+      const wanted = share * thickness * (lay.get(names[n]) ?? 0);
+      const foot = moved(x, -gaps[n], across);
+      // As far across as the axes allow.
+      const room = source.frame.map(([low, high], i) => ((wanted * across[i] > 0 ? high : low) - foot[i]) / (wanted * across[i]));
+      return moved(foot, wanted && wanted * Math.max(0, Math.min(1, 0.999 * Math.min(...room))), across);
+    });
     figure.setPoints({ X: squeezed, y });
   }
 
@@ -109,7 +130,6 @@ export default function trough(figure) {
       if (source !== state.source) open();
       const gaps = offsets(points.X, v);
       const share = thickness ? widest(gaps) / thickness : 0;
-      if (share > THIN) shape = gaps;
       slider.set(share > THIN ? share : 0);
       slider.input.disabled = !thickness;
       rank = gaps.length ? 3 - nullSpace(points.X.map((x) => [1, ...x]), 3).length : 0;
