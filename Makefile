@@ -21,8 +21,9 @@ notebooks: $(READY)
 quick: lint browser
 	$(BIN)/pytest -n auto -m "not build"
 
+# Firefox and WebKit are tested as Debian packages them. Elsewhere, pytest says what it left out.
 test: $(READY) browser
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto $(if $(wildcard /usr/bin/firefox-esr),,-m "not other_browsers")
 
 lint: $(READY) $(ESLINT)
 	$(BIN)/ruff check

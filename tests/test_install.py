@@ -85,7 +85,7 @@ def test_the_commands_work_outside_the_checkout(route, project, tmp_path):
     assert "penguins()" in (tmp_path / "notebooks" / "index.ipynb").read_text("utf-8")
 
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen([logitbook, "read"], **pipes, **elsewhere) as reader:
+    with subprocess.Popen([logitbook, "read", "--port", "18642"], **pipes, **elsewhere) as reader:
         try:
             line = next(line for line in reader.stdout if "The book is at" in line)
             address, port = re.search(r"(http://127\.0\.0\.1:(\d+)/)", line).groups()

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from logitbook.publishing.browser import watch
@@ -54,3 +56,9 @@ def violations():
         ]
 
     return found
+
+
+@pytest.fixture(scope="session")
+def clipped():
+    script = Path(__file__).with_name("clipped.js").read_text("utf-8")
+    return lambda page: page.evaluate(script)

@@ -1,6 +1,7 @@
 """A page grows as its mathematics is typeset, and must not take the reader's place with it."""
 
 import pytest
+from playwright.sync_api import expect
 
 from logitbook.publishing.browser import visit
 
@@ -39,4 +40,35 @@ def test_a_link_followed_before_the_page_is_typeset_finds_its_section(tab, addre
     )
     tab.goto(address)
     wait_until_at(tab, 64)  # just under the page's header
+    assert tab.problems == []
+
+
+def test_each_entry_of_the_history_has_its_own_place_panels_and_figures(tab, site, address):
+    def leave_with_heading_at(top):
+        tab.locator(HEADING).evaluate(
+            "(e, y) => scrollBy({top: e.getBoundingClientRect().top - y, behavior: 'instant'})", top
+        )
+        visit(tab, (site / "sources.html").as_uri())
+
+    visit(tab, address)
+    solution, figure = (
+        tab.locator("[data-exercise] details").last,
+        tab.locator("[data-widget]").last,
+    )
+    solution.locator("summary").first.click()
+    figure.locator('[data-point="0"]').press("ArrowRight")
+    expect(figure).to_have_attribute("data-solver", "javascript")
+    fit = figure.locator(".lb-numbers").text_content()
+    leave_with_heading_at(200)
+    visit(tab, address)
+    leave_with_heading_at(500)
+
+    tab.go_back()
+    wait_until_at(tab, 500)
+    expect(solution).not_to_have_attribute("open", "")
+    for _ in range(2):
+        tab.go_back()
+    wait_until_at(tab, 200)
+    expect(solution).to_have_attribute("open", "")
+    expect(figure.locator(".lb-numbers")).to_have_text(fit)
     assert tab.problems == []

@@ -31,7 +31,7 @@ def test_it_works_over_http_under_a_sub_path(address, tab, drag, notebooks):
     expect(widget.get_by_role("status")).not_to_have_text(before)
 
     tab.goto(f"{address}search.html?q=gradient")
-    tab.locator("#search-results a[href^='02-']").first.click()
+    tab.locator(".book-search a[href^='02-']").first.click()
     expect(tab.locator("article mjx-container").first).to_be_attached(timeout=60_000)
     with tab.expect_download() as download:
         tab.get_by_role("link", name="Download the notebook").click()
@@ -59,3 +59,12 @@ def test_it_carries_only_what_the_pages_use(site):
     assert [name for name in names if re.search(unused, name)] == []
     assert "_static/fonts/LICENCE.txt" in names
     assert sum(file.stat().st_size for file in files) < 3e6
+
+
+def test_a_notebook_downloads_from_disk_too(site, tab, notebooks):
+    tab.goto((site / "02-gradient.html").as_uri())
+    with tab.expect_download() as download:
+        tab.get_by_role("link", name="Download the notebook").click()
+    assert download.value.suggested_filename == "02-gradient.ipynb"
+    exported = notebooks / "02-gradient.ipynb"
+    assert nbformat.read(download.value.path(), 4) == nbformat.read(exported, 4)

@@ -14,6 +14,7 @@ import nbformat
 import numpy as np
 import pytest
 from jupyter_client.blocking import BlockingKernelClient
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
 from logitbook.publishing.sources import find_book
@@ -43,6 +44,10 @@ def lab(tmp_path):
     home = tmp_path / "jupyter"
     home.mkdir()
     (home / "jupyter_server_config.json").write_text(json.dumps(SETTINGS))
+    # A notebook otherwise keeps only the cells in view in the page.
+    tracker = home / "lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
+    tracker.parent.mkdir(parents=True)
+    tracker.write_text(json.dumps({"windowingMode": "none"}))
     folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     command = [sys.executable, "-m", "logitbook.cli", "notebooks", tmp_path / "mine", "--open"]
     environment = os.environ | dict.fromkeys(folders, str(home))
@@ -97,21 +102,27 @@ def stands_in_view(panel):
     return panel.evaluate(script)
 
 
+def menu(tab, title, command):
+    tab.get_by_role("menuitem", name=title, exact=True).click()
+    tab.locator(f".lm-Menu [data-command='{command}']").click()
+
+
+def run_all(lab, tab, name):
+    tab.goto(f"{lab.url}lab/tree/{name}?token={lab.token}")
+    expect(tab.get_by_text("| Idle")).to_be_visible(timeout=120_000)
+    menu(tab, "Run", "runmenu:run-all")
+    # While cells run, the notebook grows and scrolls under the mouse.
+    count = sum(cell.cell_type == "code" for cell in nbformat.read(lab.folder / name, 4).cells)
+    eventually(lambda: evaluate(lab, "get_ipython().execution_count") > count, "the last cell")
+    expect(tab.get_by_text("| Idle")).to_be_visible(timeout=120_000)
+
+
 @pytest.mark.build
 def test_a_chapter_reads_well_and_a_drag_reaches_python(lab, tab, drag):
     chapters = find_book().chapters
     chapter = next(page for page in chapters if "\nwidget = " in page.read_text("utf-8"))
-    tab.goto(f"{lab.url}lab/tree/{chapter.stem}.ipynb?token={lab.token}")
-    expect(tab.get_by_text("| Idle")).to_be_visible(timeout=120_000)
-    tab.get_by_role("menuitem", name="Run", exact=True).click()
-    tab.locator("[data-command='runmenu:run-all']").click()
-
-    # While cells run, the notebook grows and scrolls under the mouse.
-    cells = nbformat.read(lab.folder / f"{chapter.stem}.ipynb", 4).cells
-    count = sum(cell.cell_type == "code" for cell in cells)
-    eventually(lambda: evaluate(lab, "get_ipython().execution_count") > count, "the last cell")
-    expect(tab.get_by_text("| Idle")).to_be_visible(timeout=120_000)
-    widget = tab.locator("[data-widget]").last
+    run_all(lab, tab, f"{chapter.stem}.ipynb")
+    widget = tab.locator("[data-live] [data-widget]").last
     expect(widget).to_have_attribute("data-solver", "python", timeout=120_000)
     readout = widget.get_by_role("status")
     eventually(lambda: stands_in_view(widget.locator("[data-view=data]")), "the points")
@@ -134,3 +145,47 @@ def test_a_chapter_reads_well_and_a_drag_reaches_python(lab, tab, drag):
         expect(tab.locator(f"{place} mjx-container").first).to_be_attached(timeout=60_000)
     assert tab.locator("mjx-merror, [data-mime-type$='stderr']").count() == 0
     assert [problem for problem in tab.problems if problem.startswith("outside")] == []
+
+
+@pytest.mark.build
+def test_an_upload_past_the_limit_is_refused_and_a_saved_figure_outlives_its_kernel(lab, tab, drag):
+    cells = ["from logitbook.data import tiny\nfrom logitbook.widgets import *", "UploadWidget()"]
+    file = lab.folder / "mine.ipynb"
+    notebook = new_notebook(cells=[*map(new_code_cell, [*cells, "NewtonWidget(tiny())"])])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, file)
+    run_all(lab, tab, file.name)
+
+    def upload(name, content):
+        chosen = {"name": name, "mimeType": "text/csv", "buffer": content}
+        tab.locator("[data-live] input[type=file]").set_input_files(chosen)
+
+    table, small = tab.locator(".jp-OutputArea table:visible"), b"x,y\n1,0\n2,1\n3,0\n4,1\n"
+    upload("small.csv", small)
+    expect(table).to_be_visible()
+    upload("large.csv", b"1,0\n" * 3_000_000)
+    expect(tab.locator(".jp-OutputArea [role=alert]")).to_contain_text("the limit is 10 MB")
+    expect(table).to_have_count(0)
+    upload("small.csv", small)
+    expect(table).to_be_visible()
+
+    figure = tab.locator("[data-widget]:visible")
+    eventually(lambda: stands_in_view(figure.locator("[data-view=data]")), "the points")
+    numbers = figure.locator(".lb-numbers")
+    before = numbers.text_content()
+    drag(figure)
+    expect(numbers).not_to_have_text(before)
+    expect(figure).to_have_attribute("data-solver", "python")
+    expect(figure.get_by_role("status")).to_have_attribute("aria-busy", "false")
+    after = numbers.text_content()
+    expect(tab.locator(".lb-kept .lb-numbers")).to_have_text(after)
+    menu(tab, "File", "docmanager:save")
+    eventually(lambda: "lb-kept" in file.read_text("utf-8"), "the notebook to be saved")
+    menu(tab, "Kernel", "kernelmenu:shutdown")
+    eventually(lambda: not any(lab.home.glob("kernel-*.json")), "the kernel to stop")
+
+    tab.goto("about:blank")
+    tab.goto(f"{lab.url}lab/tree/{file.name}?token={lab.token}&reset")
+    expect(numbers).to_have_text(after, timeout=120_000)
+    expect(table).to_be_visible()
+    expect(tab.get_by_text("model not found").locator("visible=true")).to_have_count(0)

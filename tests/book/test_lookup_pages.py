@@ -1,6 +1,7 @@
 """The glossary, the index and the Welcome page, held to the chapters that they point into."""
 
 import re
+from urllib.parse import quote
 
 import pytest
 from docutils.nodes import make_id
@@ -8,7 +9,6 @@ from playwright.sync_api import expect
 
 from logitbook.publishing.markdown import headings
 from logitbook.publishing.notebooks.plain_markdown import PAGE_LINK
-from logitbook.publishing.site import render
 from logitbook.publishing.sources import find_book, read_page
 
 BOOK = find_book()
@@ -18,6 +18,7 @@ ENTRIES = dict(re.findall(r"^### (.+)\n\n((?:(?!#).*\n)+)", TEXT["glossary"], re
 EQUATION = re.compile(r'(?:\\tag\{|board\.\w+\(\s*")(\d+\.\d+)')
 # Bold, but only a column of one table.
 NOT_TERMS = {"z", "p"}
+ADDRESSES = "(links) => links.map((link) => link.getAttribute('href'))"
 
 
 def names(entry, language):
@@ -75,59 +76,69 @@ def test_the_welcome_page_lists_every_chapter_and_its_hour_has_sixty_minutes():
     assert sum(map(int, re.findall(r"^\| (\d+) \|", TEXT["index"], re.M))) == 60
 
 
-@pytest.fixture(scope="module")
-def outline(write_book, tmp_path_factory):
-    """The real glossary and index, in a site whose other pages keep only what can be linked to."""
-    pages = {}
-    for name, text in TEXT.items():
-        title, *sections = HEADINGS[name].values()
-        equations = [f"$$x \\tag{{{number}}}$$" for number in EQUATION.findall(text)]
-        pages[name] = "\n\n".join([f"# {title}", *(f"## {s}" for s in sections), *equations])
-    pages |= {name: TEXT[name].split("---\n", 2)[2] for name in ("glossary", "subject-index")}
-    root = tmp_path_factory.mktemp("outline")
-    assert render(write_book(root / "sources", pages), root / "html") == []
-    return root / "html"
-
-
 @pytest.fixture
-def search_page(outline, browser):
-    tab = browser.new_page()
-    yield tab, (outline / "search.html").as_uri()
-    tab.close()
+def search(site, tab):
+    def hits(query):
+        tab.goto(f"{site.as_uri()}/search.html?q={quote(query)}")
+        expect(tab.locator(".book-search [role=status]")).not_to_be_empty()
+        return tab.locator(".book-search li > a").evaluate_all(ADDRESSES)
+
+    yield hits
+    assert tab.problems == []
 
 
-@pytest.mark.build
-def test_search_leads_from_every_name_in_every_language_to_its_entry(search_page):
-    tab, url = search_page
-    tab.goto(url)
-    tab.wait_for_function("Search.hasIndex()")
+def test_search_leads_from_every_name_in_every_language_to_its_entry(search, tab):
+    search("logit")
     asked = [
         (name, make_id(term))
         for term, entry in ENTRIES.items()
         for name in [term, *names(entry, "ja"), *names(entry, "zh-Hans")]
     ]
-    results = tab.evaluate(
-        "names => names.map(name => Search._performSearch(...Search._parseQuery(name)))",
-        [name for name, _ in asked],
-    )
+    ask_each = f"""(queries) => {{
+        window.setTimeout = (act) => act();  // The page waits for the typing to pause.
+        history.replaceState = MathJax.typesetPromise = () => {{}};
+        const field = document.querySelector(".book-search input");
+        return queries.map((query) => {{
+            field.value = query;
+            field.dispatchEvent(new Event("input"));
+            return ({ADDRESSES})([...document.querySelectorAll(".book-search li > a")]);
+        }});
+    }}"""
+    results = tab.evaluate(ask_each, [name for name, _ in asked])
     for (name, slug), found in zip(asked, results, strict=True):
-        best = [(page, anchor) for page, _, anchor, *_ in found[-5:]]  # Sphinx lists them last
-        assert ("glossary", f"#{slug}") in best, name
+        assert f"glossary.html#{slug}" in found[:3], name
 
 
 @pytest.mark.parametrize(
-    ("part", "slug"),
+    ("query", "address"),
     [
-        ("logit", "log-odds"),
-        ("ヘッセ", "hessian"),
-        ("海森", "hessian"),
-        ("凸", "convex"),
-        ("似然 估计", "maximum-likelihood"),
+        ("logit", "glossary.html#log-odds"),
+        ("ヘッセ", "glossary.html#hessian"),
+        ("ヘッシアン", "glossary.html#hessian"),
+        ("海森", "glossary.html#hessian"),
+        ("海塞矩阵", "glossary.html#hessian"),
+        ("凸", "glossary.html#convex"),
+        ("似然 估计", "glossary.html#maximum-likelihood"),
+        ("hesian", "glossary.html#hessian"),
+        ("3.11", "03-hessian.html#eq-3-11"),
+        ("(3.11)", "03-hessian.html#eq-3-11"),
     ],
 )
-@pytest.mark.build
-def test_search_finds_another_name_or_part_of_one(search_page, part, slug):
-    tab, url = search_page
-    tab.goto(f"{url}?q={part}")
-    first = tab.locator("#search-results li a").first
-    expect(first).to_have_attribute("href", f"glossary.html#{slug}", timeout=30_000)
+def test_search_finds_another_name_part_of_one_or_a_number(search, query, address):
+    assert search(query)[0] == address
+
+
+def test_each_hit_shows_the_word_and_opens_at_its_section(search, tab):
+    found = search("separation")
+    assert any(address.startswith("08-existence.html#") for address in found[:5])
+    assert not any(address.startswith(("04-", "05-")) for address in found)
+    assert all(address.partition("#")[2] for address in found)
+    expect(tab.locator(".book-search li:has(mark)")).to_have_count(len(found))
+
+
+def test_search_needs_no_storage_and_a_query_stays_text(search, tab):
+    refuse = "{ get() { throw new DOMException('blocked', 'SecurityError') } }"
+    for name in ("localStorage", "sessionStorage"):
+        tab.add_init_script(f"Object.defineProperty(window, '{name}', {refuse})")
+    assert any(address.startswith("02-") for address in search("gradient"))
+    assert search("<img src=x onerror=alert(1)> qqqq") == []

@@ -12,6 +12,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from logitbook.runtime.kernels import ThisInterpreter
 
 RELEASED = Path(__file__).parents[1] / "released" / "4b6539a" / "notebooks"
+CORRECTION = ("y - sigmoid(X @ w)", "sigmoid(X @ w) - y")
 RAW = re.compile(r"^\s*(:::|```\{|:[\w-]+:|\+\+\+)|\{\w+\}`|\]\([\w./-]+\.md\b", re.MULTILINE)
 
 
@@ -41,7 +42,16 @@ def test_no_raw_directive_shows(book_page, notebooks):
 @pytest.mark.build
 def test_it_runs_top_to_bottom_without_a_warning(book_page, notebooks):
     if code := code_of(notebooks / f"{book_page.stem}.ipynb"):
-        assert_runs(code, notebooks)
+        assert_runs([cell.replace(*CORRECTION) for cell in code], notebooks)
+
+
+def test_chapter_7_has_the_slip_that_its_reader_corrects(notebooks):
+    assert any(CORRECTION[0] in cell for cell in code_of(notebooks / "07-newton.ipynb"))
+
+
+def test_it_has_none_of_the_authors_asserts(book_page, notebooks):
+    code = "\n".join(code_of(notebooks / f"{book_page.stem}.ipynb"))
+    assert re.findall(r"^\s*(?:assert\b|np\.testing).*", code, re.MULTILINE) == []
 
 
 @pytest.mark.build
@@ -49,5 +59,4 @@ def test_it_runs_top_to_bottom_without_a_warning(book_page, notebooks):
 def test_a_notebook_saved_from_a_release_still_runs(file, notebooks):
     saved = [cell.removesuffix("\n") for cell in file.read_text("utf-8").split("# %%\n")[1:]]
     assert saved
-    if saved != code_of(notebooks / f"{file.stem}.ipynb"):  # or else the test above has run it
-        assert_runs(saved, notebooks)
+    assert_runs(saved, notebooks)

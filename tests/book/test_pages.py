@@ -1,6 +1,7 @@
 """Every page of the built book, opened from disk. A page is loaded once for all its checks."""
 
-from urllib.parse import unquote, urlsplit
+from itertools import pairwise
+from urllib.parse import unquote, urljoin, urlsplit
 
 import pytest
 from bs4 import BeautifulSoup
@@ -72,10 +73,13 @@ def test_no_link_is_dead_or_tied_to_the_root_of_a_host(book_page, site, document
     assert dead == []
 
 
-def test_search_works_from_disk(site, tab):
-    tab.goto((site / "search.html").as_uri() + "?q=gradient")
-    expect(tab.locator("#search-results a[href^='02-']").first).to_be_visible(timeout=30_000)
-    assert tab.problems == []
+def test_each_stop_of_the_hour_leads_to_the_next(documents):
+    stops = [a["href"] for a in documents["index.html"].select("#in-one-hour table a")]
+    assert len(stops) > 3
+    for here, following in pairwise(stops):
+        page, _, section = here.partition("#")
+        onward = documents[page].select(f"#{section} > .next-stop a")[-1]
+        assert urljoin(page, onward["href"]) == following
 
 
 def test_both_menus_open_on_a_phone(site, tab):
@@ -87,4 +91,5 @@ def test_both_menus_open_on_a_phone(site, tab):
     tab.locator(".secondary-toggle:visible").click()
     tab.locator("nav.page-toc a:visible").last.click(timeout=10_000)
     tab.wait_for_url("**/02-*.html#*")
+    expect(tab.locator("dialog[open]")).to_have_count(0)
     assert tab.problems == []

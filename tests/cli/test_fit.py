@@ -84,3 +84,14 @@ def test_a_name_that_the_output_cannot_write_is_escaped(run, monkeypatch):
     monkeypatch.setattr("sys.stdout", pipe)
     assert run(OVERLAP.replace("x", "点"))[0] == 0
     assert rb"\u70b9" in pipe.buffer.getvalue()
+
+
+def test_a_plot_replaces_only_a_plot_of_ours(run, tmp_path):
+    plot = tmp_path / "thesis.pdf"
+    assert run(OVERLAP, "--plot", plot)[0] == run(OVERLAP, "--plot", plot, "--ridge", "1")[0] == 0
+    plot.write_text("four years of work")
+    code, _, err = run(OVERLAP, "--plot", plot)
+    assert (code, plot.read_text()) == (1, "four years of work")
+    assert "--overwrite" in err
+    assert run(OVERLAP, "--plot", plot, "--overwrite")[0] == 0
+    assert plot.read_bytes().startswith(b"%PDF")

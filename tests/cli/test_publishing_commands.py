@@ -58,3 +58,15 @@ def test_notebooks_says_which_edits_it_kept(tmp_path, capsys):
     assert main(command) == 0
     assert "Kept your index.ipynb" in capsys.readouterr().out
     assert notebook.read_text() == "my work"
+
+
+@pytest.mark.build
+def test_a_build_keeps_a_notebook_that_was_edited_in_the_site(tmp_path, capsys):
+    out = tmp_path / "out"
+    out.mkdir(mode=0o700)
+    assert main(["build", "--out", str(out)]) == 0
+    (out / "notebooks" / "index.ipynb").write_text("my work")
+    assert main(["build", "--out", str(out)]) == 0
+    assert "index.ipynb" in capsys.readouterr().out
+    assert (out / "notebooks" / "index.ipynb").read_text() == "my work"
+    assert out.stat().st_mode & 0o777 == 0o700

@@ -57,7 +57,10 @@ def test_a_note_follows_the_formula_and_words_replace_it(scratch_book):
 
     def shown(**options):
         sheet = reference_sheet(["Wrong"], chapters, **options)
-        return BeautifulSoup(sheet._repr_html_(), "html.parser").select_one(".lb-entry").text
+        entry = BeautifulSoup(sheet._repr_html_(), "html.parser").select_one(".lb-entry")
+        for twin in entry.select("math"):
+            twin.decompose()
+        return entry.text
 
     text = {"A <b> ratio": "For <i> any $t$."}
     assert shown(notes=text) == shown() + r"For <i> any \(t\)."

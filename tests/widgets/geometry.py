@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from playwright.sync_api import expect
 
 from logitbook.data import Dataset, blobs, tiny
 
@@ -77,3 +78,9 @@ def assert_sound(page):
         drawn = widget.evaluate("(e) => e.innerHTML")
         assert not any(word in drawn for word in ("NaN", "Infinity", "undefined", "null"))
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def go_to_step(page, step):
+    page.get_by_role("slider", name="Newton step").fill(str(step))
+    expect(page.get_by_role("status")).to_contain_text(re.compile(rf"Step {step}\b"))
+    settle(page)

@@ -21,7 +21,7 @@ EFFECTS = [
     ("Pause", "Play"),
     ("Relabel", "change its class"),
     ("Remove", "to remove it"),
-    ("Move", "Drag any point"),
+    ("Move", "Hold any point"),
     ("Copy link", "Link copied"),
     ("Full screen", "Leave full screen"),
 ]
@@ -30,7 +30,7 @@ EFFECTS = [
 def test_tab_reaches_every_control_and_shows_where_it_is(show):
     page = show(NewtonWidget(tiny(), views=VIEWS))
     controls = page.locator("[data-widget] :is(button, input, [tabindex='0'])").all()
-    assert len(controls) == 16
+    assert len(controls) == 17
     for control in controls:
         page.keyboard.press("Tab")
         expect(control).to_be_focused()

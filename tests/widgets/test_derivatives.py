@@ -50,6 +50,7 @@ def test_the_run_is_the_textbook_iteration_on_the_readers_functions():
         (uphill, None, ["climbs", "gradient has the wrong sign"]),
         (None, lambda *a: -hessian(*a), ["climbs", "Hessian has the wrong sign"]),
         (uphill, lambda *a: -hessian(*a), ["differ", "gradient has the", "Hessian has the"]),
+        (None, lambda X, y, w: X.T @ (expit(X @ w)[:, None] * X), ["1 − p"]),
         (None, frozen, ["lost quadratic", "first goes wrong at step 1"]),
         (None, lambda *a: 2 * hessian(*a), ["lost quadratic", "2 times the right one"]),
         (lambda *a: gradient(*a) / 6, None, ["lost quadratic", "gradient is a mean"]),

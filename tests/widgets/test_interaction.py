@@ -217,8 +217,8 @@ def test_awkward_runs_get_a_sentence_from_both_solvers_and_no_nan(show, words):
     page = show(AWKWARD[words](), reduced_motion="reduce")
     figure = page.locator("[data-widget]")
     last = int(page.get_by_role("slider").get_attribute("max"))
+    expect(status(page)).to_contain_text(words)
     for action, step in [("First step", 0), ("Next step", min(1, last)), ("Reset", None)]:
-        expect(status(page)).to_contain_text(words)
         press(page, action)
         # Only once the new step is named, and its frames are drawn, does an absence mean anything.
         expect(status(page)).to_contain_text(
@@ -256,10 +256,64 @@ def test_it_fits_a_phone_and_follows_the_dark_theme(show):
     expect(page.locator("[data-widget]")).to_have_css("background-color", "rgb(23, 27, 34)")
 
 
-def test_the_still_stands_in_without_scripts_and_in_print(show):
+def test_the_still_stands_in_without_scripts(show):
     page = show(NewtonWidget(tiny()), java_script_enabled=False)
     expect(page.get_by_alt_text("Converged in 5 steps")).to_be_visible()
-    page = show(NewtonWidget(tiny()))
+
+
+def test_paper_has_the_figures_own_views_finished_and_the_screen_keeps_its_veil(show):
+    page = show(NewtonWidget(tiny(), views=["curvature"], step=0))
     page.emulate_media(media="print")
-    expect(page.locator(".lb-still")).to_be_visible()
+    copy = page.locator(".lb-paper-copy")
+    expect(copy.locator(".lb-ellipse")).to_be_visible()
+    expect(copy).to_contain_text("Step 5 of 5")
+    expect(copy.get_by_role("button", name="Play")).to_have_count(0)
     expect(page.locator("[data-widget]")).to_be_hidden()
+    page.emulate_media(media="screen")
+    expect(copy).to_have_count(0)
+    expect(status(page)).to_contain_text("Step 0 loss")
+
+
+def test_the_verdict_is_of_the_step_on_show(show):
+    page = show(NewtonWidget(tiny(), step=2))
+    expect(status(page)).to_contain_text("Step 2 of 5")
+    expect(status(page)).not_to_contain_text("Converged")
+    point(page, 1).press("ArrowRight")
+    assert_refitted(page)
+    for _ in range(2):  # There is no step after the last.
+        expect(status(page)).to_contain_text(re.compile(r"Step (\d) of \1 .*Converged", re.S))
+        press(page, "Next step")
+        page.evaluate(LONGER_THAN_A_STEP)
+
+
+def test_a_swipe_over_a_point_scrolls_and_moves_nothing(show):
+    page = show(*[NewtonWidget(tiny()) for _ in range(3)], width=375, has_touch=True)
+    before, (x, y) = status(page).first.inner_text(), centre(point(page, 1).first)
+    session = page.context.new_cdp_session(page)
+    for kind, up in [
+        ("touchStart", 0),
+        *(("touchMove", k) for k in (20, 60, 120)),
+        ("touchEnd", 0),
+    ]:
+        fingers = [] if kind == "touchEnd" else [{"x": x, "y": y - up}]
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    page.wait_for_function("scrollY > 50")
+    assert status(page).first.inner_text() == before
+    expect(page.locator("[data-widget]").first).to_have_attribute("data-solver", "python")
+
+
+def test_the_points_can_be_copied_as_code_that_makes_them(show):
+    data = Dataset(tiny().X, tiny().y, ('a "b"\\', "体重"), ("no\n", "yes"))
+    page = show(NewtonWidget(data), permissions=["clipboard-read", "clipboard-write"])
+    point(page, 1).press("ArrowRight")
+    press(page, "Copy points as Python")
+    expect(page.get_by_text("Code copied")).to_be_visible()
+    exec(page.evaluate("navigator.clipboard.readText()"), names := {})
+    copied = names["my_data"]
+    assert np.argwhere(copied.X != data.X).tolist() == [[1, 0]]
+    expect(point(page, 1)).to_have_attribute("aria-label", re.compile(f"at {copied.X[1, 0]:.3f}"))
+    assert (copied.y.tolist(), copied.axes, copied.classes) == (
+        data.y.tolist(),
+        data.axes,
+        data.classes,
+    )

@@ -53,7 +53,7 @@ def test_a_run_that_opens_at_step_0_is_uncovered_as_it_is_played(show):
         expect(cross).to_have_count(0)
         press(page, "Next step")
     press(page, "First step")
-    expect(status).to_contain_text("Converged in 5 steps")
+    expect(status).to_contain_text("Step 0 of 5")
     expect(cross).to_have_count(1)
     press(page, "Play")
     press(page, "Reset")

@@ -65,8 +65,8 @@ def test_switching_and_editing_in_a_static_page_follow_python(show, losses):
     ("data", "outcome"),
     [
         (tiny(), "converged"),
-        (blobs(20, distance=12), "not_found"),
-        (Dataset(tiny().X, np.ones(6)), "not_found"),
+        (blobs(20, distance=12), "separable"),
+        (Dataset(tiny().X, np.ones(6)), "one_class"),
         (Dataset([(0, 0), (1, 1), (2, 2), (3, 3)], [0, 1, 0, 1]), "trough"),
         (Dataset([], []), "empty"),
     ],

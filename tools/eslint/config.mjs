@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["book/_static/vendor/"] },
+  { ignores: ["**/vendor/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: { ...globals.browser, MathJax: "readonly" } },

@@ -86,3 +86,11 @@ def test_a_function_is_set_as_a_letter_or_a_word_unless_told(name, tex, shown):
     board = Blackboard()
     board.function(f"{name}(a)", "2*a", tex=tex)
     assert shown in page(board.show(None, name)).text
+
+
+def test_each_formula_of_a_derivation_has_mathml_for_a_host_without_mathjax():
+    board = Blackboard()
+    board.let("a")
+    shown = page(board.derive("1.1", "a/2 + a/2\n= a  # two halves of $a$"))
+    assert len(shown.select("math")) == shown.text.count("\\(") > 2
+    assert shown.select_one("math mfrac").text == "a2"

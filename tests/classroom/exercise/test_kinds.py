@@ -114,7 +114,13 @@ def test_feedback_speaks_of_the_solution_and_of_yours():
 
 
 def test_only_a_reader_who_has_the_hints_is_sent_to_them():
-    assert mark("gradient_at_zero", [7, 9]).message.endswith(
-        "mistakes. Open a hint, and try again."
-    )
-    assert marked(Number(solution=[1, 2]), [7, 9]).message == "It is none of the usual mistakes."
+    said = "Every entry is wrong."
+    assert mark("gradient_at_zero", [7, 9]).message == f"{said} Open a hint, and try again."
+    assert marked(Number(solution=[1, 2]), [7, 9]).message == said
+
+
+def test_a_matrix_is_marked_by_its_shape_and_entry_by_entry():
+    jacobian = Number(solution=[[-1, 3], [2, 0], [4, 3]])
+    assert marked(jacobian, "-1 3; 2 0; 4 3")
+    assert not marked(jacobian, "[[-1, 3, 2], [0, 4, 3]]")
+    assert "row 2, column 1" in marked(jacobian, "-1 3; 7 0; 4 3").message

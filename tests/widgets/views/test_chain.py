@@ -10,6 +10,8 @@ from logitbook.data import blobs, tiny
 from logitbook.solver import logistic, newton, sigmoid
 from logitbook.widgets import NewtonWidget
 
+from ..geometry import go_to_step
+
 
 def block(page, name):
     """The numbers of a block, in the rows and columns in which they are laid out."""
@@ -70,5 +72,6 @@ def test_the_marks_are_the_predicted_and_real_changes(show):
     check_marks(page, data.design, data.y, widget.trace[1], 1 / 4)
 
     page.locator('[data-point="0"]').press("Enter")
+    go_to_step(page, 1)
     y = np.r_[1 - data.y[0], data.y[1:]]
     check_marks(page, data.design, y, newton(logistic(data.design, y), np.zeros(3))[1], 1 / 4)

@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
-from logitbook.data import blobs
+from logitbook.data import blobs, tiny
 from logitbook.widgets import NewtonWidget
 
 from ..geometry import AWKWARD, assert_sound, drag, numbers, places, scattered, settle
@@ -72,3 +73,15 @@ def test_each_point_sits_on_the_curve_at_its_margin(show):
 def test_awkward_runs_draw_soundly(show):
     widgets = [NewtonWidget(data, views=["costs"], **settings) for data, settings in AWKWARD]
     assert_sound(show(*widgets, width=375))
+
+
+def test_moving_the_line_keeps_the_ending_hidden_and_the_slider_stops_at_round_numbers(show):
+    page = show(NewtonWidget(tiny(), views=["costs"], start=(0, 0.1, 1), step=0))
+    page.locator('[data-grip="0"]').press("ArrowUp")
+    expect(page.locator("[data-widget]")).to_have_attribute("data-solver", "javascript")
+    expect(page.get_by_role("status")).to_contain_text("Step 0 loss")
+    slider, stops = page.get_by_role("slider", name="Steepness"), set()
+    for k in range(int(slider.get_attribute("min")), int(slider.get_attribute("max")) + 1):
+        slider.fill(str(k))
+        stops.add(float(slider.get_attribute("aria-valuetext")))
+    assert {5, 10} <= stops

@@ -9,7 +9,7 @@ from scipy.special import expit
 from logitbook.data import blobs
 from logitbook.widgets import NewtonWidget
 
-from ..geometry import AWKWARD, assert_sound, drag, numbers, shown_points, unscale
+from ..geometry import AWKWARD, assert_sound, drag, go_to_step, numbers, shown_points, unscale
 
 
 def assert_shows(page, data, w, i, j):
@@ -41,6 +41,7 @@ def test_discs_entries_and_ellipse_agree_with_numpy_also_after_a_drag(show):
 
     page.get_by_role("button", name="Row 1, column 2").press("Enter")
     drag(page, '[data-point="3"]', -40, 30)
+    go_to_step(page, 1)
     moved = shown_points(page, data)
     assert np.abs(moved.X - data.X).max() > 0.1
     assert_shows(page, moved, NewtonWidget(moved).trace[1].w, 1, 2)

@@ -17,7 +17,7 @@ WALK = """async (slider) => {
     for (const type of ["input", "change"]) slider.dispatchEvent(new Event(type));
     for (const _ of "ab") await new Promise(requestAnimationFrame);
     const line = document.querySelector(".lb-gains-formula");
-    seen.push([line.dataset.test, line.querySelector(".lb-value").textContent]);
+    seen.push([line.dataset.test, line.firstChild.textContent.split("=").at(-1).trim()]);
   }
   return seen;
 }"""

@@ -11,6 +11,8 @@ from logitbook.solver import logistic, newton
 from logitbook.widgets import NewtonWidget
 from logitbook.widgets.logistic import profile
 
+from ..geometry import go_to_step
+
 VIEWS = ["data", "model", "digits", "race"]
 
 
@@ -63,6 +65,7 @@ def test_the_model_and_the_loss_are_drawn_where_they_are_also_after_an_edit(show
     page = show(NewtonWidget(blobs(), views=["data", "model"], line_search=False, step=3))
     assert_model_is_drawn(page, blobs(), 3)
     page.locator('[data-point="0"]').press("Delete")
+    go_to_step(page, 3)
     assert_model_is_drawn(page, without_first(blobs()), 3)
 
 

@@ -45,6 +45,16 @@ def test_the_bowl_flattens_to_a_trough_and_comes_back(show):
     expect(slider).to_have_value("1")
 
 
+def test_the_bowl_returns_after_a_point_is_moved_off_the_line(show):
+    page = show(NewtonWidget(PAIRS, views=["trough"]))
+    slider = page.get_by_label("Distance from the line")
+    slider.fill("0")
+    drag(page, '[data-point="5"]', 0, 25)
+    slider.fill("1")
+    expect(page.get_by_role("status")).to_contain_text("Converged")
+    assert np.abs(shown_points(page, PAIRS).design @ V).min() > 0.01
+
+
 def test_awkward_runs(show):
     widgets = [NewtonWidget(data, views=["trough"], **options) for data, options in AWKWARD]
     assert_sound(show(*widgets, width=375))

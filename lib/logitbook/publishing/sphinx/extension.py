@@ -20,7 +20,9 @@ from . import (
 
 # Jupyter Book always enables these. The book uses none, and Thebe's script logs an error.
 UNUSED_ASSETS = ("thebe", "toggle", "sphinx-design", "design-tabs", "sphinx_highlight")
-ICON_SCRIPT = re.compile(r"<script[^>]*/fontawesome\.js[^>]*></script>")
+UNUSED_SCRIPTS = re.compile(
+    r"<script[^>]*(?:fontawesome|searchtools|language_data|searchindex)\.js[^>]*></script>"
+)
 STORAGE = '<script src="_static/storage.js"></script>'
 
 
@@ -36,10 +38,10 @@ def drop_unused_assets(
 
 
 def mend_heads(app: Sphinx, error: Exception | None) -> None:
-    """The theme loads 1.5 MB of script for icons that its font draws too, and counts on storage."""
+    """The theme loads its own search, and icons that its font draws too. It counts on storage."""
     for page in Path(app.outdir).glob("*.html"):
         text = page.read_text(encoding="utf-8").replace("<script", f"{STORAGE}<script", 1)
-        page.write_text(ICON_SCRIPT.sub("", text), encoding="utf-8")
+        page.write_text(UNUSED_SCRIPTS.sub("", text), encoding="utf-8")
 
 
 def fold_dropdowns(app: Sphinx, doctree: nodes.document, page: str) -> None:
@@ -69,6 +71,9 @@ def link_sheet(app: Sphinx, doctree: nodes.document, page: str) -> None:
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    # These are not in book/_static, since Jupyter Book puts every script there on every page.
+    static = str(Path(__file__).with_name("static"))
+    app.connect("config-inited", lambda app, config: config.html_static_path.append(static))
     app.connect("doctree-resolved", fold_dropdowns)
     app.connect("doctree-resolved", link_sheet)
     app.connect("html-page-context", drop_unused_assets, priority=900)

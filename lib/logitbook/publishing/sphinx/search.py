@@ -1,4 +1,4 @@
-"""Writes what book/_static/search.js searches: each section, exercise and equation."""
+"""Writes what static/search.js searches: each section, exercise and equation."""
 
 import json
 from collections.abc import Iterator

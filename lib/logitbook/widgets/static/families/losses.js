@@ -11,7 +11,7 @@ const [SETTLED, REACH, FLAT] = [1e-3, 20, 1e-13];
 function terrain(points, settings, careful) {
   const found = ground(points, settings, careful);
   if (found !== "not_found") return found;
-  const { outcome } = solve(logistic, points, { ridge: 0, line_search: true });
+  const { outcome } = solve({ ...logistic, names: ["w₀", "w₁", "w₂"] }, points, { ridge: 0, line_search: true });
   if (outcome === "one_class") return outcome;
   return outcome.endsWith("_separation") && !settings.ridge ? "separable" : found;
 }
