@@ -160,13 +160,19 @@ def test_an_upload_past_the_limit_is_refused_and_a_saved_figure_outlives_its_ker
         chosen = {"name": name, "mimeType": "text/csv", "buffer": content}
         tab.locator("[data-live] input[type=file]").set_input_files(chosen)
 
+    def choose_the_target():
+        target = tab.locator("[data-live]").get_by_role("combobox", name="Target")
+        target.select_option(label="y")
+
     table, small = tab.locator(".jp-OutputArea table:visible"), b"x,y\n1,0\n2,1\n3,0\n4,1\n"
     upload("small.csv", small)
+    choose_the_target()
     expect(table).to_be_visible()
     upload("large.csv", b"1,0\n" * 3_000_000)
     expect(tab.locator(".jp-OutputArea [role=alert]")).to_contain_text("the limit is 10 MB")
     expect(table).to_have_count(0)
     upload("small.csv", small)
+    choose_the_target()
     expect(table).to_be_visible()
 
     figure = tab.locator("[data-widget]:visible")

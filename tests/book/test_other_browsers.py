@@ -88,12 +88,12 @@ def webkit(folder):
             screen.terminate()
 
 
-def assert_a_drag_refits(tab):
+def assert_a_drag_refits(tab, by):
     point, numbers = f'{FIGURE} [data-point="0"]', f"$('{FIGURE} .lb-numbers').textContent"
     start, before = tab.show(point), tab.run(f"return {numbers}")
-    tab.press(start, start + 10, start + 25)
+    tab.press(start, start + by / 2, start + by)
     tab.until(f"{numbers} !== {before!r}")
-    np.testing.assert_allclose(tab.centre(point), start + 25, atol=2.5)
+    np.testing.assert_allclose(tab.centre(point), start + by, atol=2.5)
 
 
 @pytest.mark.parametrize("start", [firefox, webkit])
@@ -109,10 +109,10 @@ def test_a_chapter_works(start, site, tmp_path):
         tab.press(tab.show(f"{form} [type=submit]"))
         tab.until(f"$('{form}').dataset.status === 'right'")
 
-        assert_a_drag_refits(tab)
+        assert_a_drag_refits(tab, 25)
         link, screen = (f"{FIGURE} .lb-footer > button:nth-of-type({k})" for k in (2, 3))
         tab.press(tab.show(link))
         tab.until(f"$('{FIGURE}').textContent.includes('Link copied')")
         tab.press(tab.show(screen))
         tab.until("$(':fullscreen .lb-stage')?.style.transform")
-        assert_a_drag_refits(tab)
+        assert_a_drag_refits(tab, -25)  # Back, away from the edge of the plot.

@@ -5,8 +5,9 @@ from pathlib import Path
 
 # A debugger's maps, and the fallback for browsers older than WOFF2.
 NEVER_FETCHED = {".map", ".ttf"}
-# MathJax names all its fonts, but fetches these only for the commands that select them.
+# MathJax and the theme name all their fonts, but fetch these only for what selects them.
 FONT_COMMANDS = {
+    "fa-brands": r'class="[^"]*\bfa(b|-brands)\b',
     "MathJax_Calligraphic": r"\\(mathcal|cal|oldstyle)",
     "MathJax_Fraktur": r"\\(math)?frak",
     "MathJax_SansSerif": r"\\(math|text)?sf",

@@ -40,7 +40,7 @@
     const options = { tokenize: (text) => terms(text), combineWith: "AND", boost: { names: 6, title: 3 }, prefix: isWord };
     let hits = index.search(query, options);
     const exact = hits.length > 0;
-    if (!exact) hits = index.search(query, { ...options, fuzzy: (term) => isWord(term) && 0.25 });
+    if (!exact) hits = index.search(query, { ...options, fuzzy: (term) => isWord(term) && 0.2 });
     const named = new Set(hits.filter(({ id }) => isNamed(id)));
     return { exact, hits: [...named, ...hits.filter((hit) => !named.has(hit))] };
   }
