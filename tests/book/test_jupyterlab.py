@@ -161,8 +161,7 @@ def test_an_upload_past_the_limit_is_refused_and_a_saved_figure_outlives_its_ker
         tab.locator("[data-live] input[type=file]").set_input_files(chosen)
 
     def choose_the_target():
-        target = tab.locator("[data-live]").get_by_role("combobox", name="Target")
-        target.select_option(label="y")
+        tab.get_by_role("combobox", name="Target").select_option(label="y")
 
     table, small = tab.locator(".jp-OutputArea table:visible"), b"x,y\n1,0\n2,1\n3,0\n4,1\n"
     upload("small.csv", small)

@@ -34,14 +34,13 @@
   index.addAll(entries.map((entry, id) => ({ ...entry, id })));
 
   function search(query) {
-    const asked = `${terms(query)}`;
-    const isNamed = (id) => entries[id].names.some((name) => `${terms(name)}` === asked);
     const isWord = (term) => /^[a-z]{3}/.test(term);
     const options = { tokenize: (text) => terms(text), combineWith: "AND", boost: { names: 6, title: 3 }, prefix: isWord };
     let hits = index.search(query, options);
     const exact = hits.length > 0;
     if (!exact) hits = index.search(query, { ...options, fuzzy: (term) => isWord(term) && 0.2 });
-    const named = new Set(hits.filter(({ id }) => isNamed(id)));
+    const meant = (hit) => `${exact ? terms(query) : hit.terms}`;
+    const named = new Set(hits.filter((hit) => entries[hit.id].names.some((name) => `${terms(name)}` === meant(hit))));
     return { exact, hits: [...named, ...hits.filter((hit) => !named.has(hit))] };
   }
 
