@@ -27,7 +27,10 @@ def test_the_page_can_be_read_in_the_dark_on_a_phone_and_printed_from_there(
     tab.set_viewport_size({"width": 680, "height": 1000})
     tab.emulate_media(media="print")
     expect(tab.locator("html")).to_have_attribute("data-theme", "light")
-    expect(tab.locator("article h1")).to_be_visible()
+    expect(tab.locator("article :is(h1, .lb-paper-title):visible").first).to_be_visible()
+    back_to_top = tab.locator("#pst-back-to-top")
+    back_to_top.evaluate("(e) => (e.style.display = 'block')")  # As scrolling up does.
+    expect(back_to_top).to_be_hidden()
     expect(tab.locator(".lb-paper-copy")).to_have_count(len(widgets))
     assert clipped(tab) == []
     assert re.findall(r"(?i).{0,40}\b(?:click|tap)\b.{0,40}", tab.inner_text("article")) == []

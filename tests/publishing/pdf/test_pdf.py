@@ -112,7 +112,7 @@ def test_the_contents_and_bookmarks_give_the_true_pages(pdf, texts):
     assert opening < arrived
     assert f"Secondthings{opening}Shared{arrived}Index{arrived + 1}Solutions" in texts[1]
     assert texts[arrived - 1].startswith(f"{arrived}Secondthings")  # its footer is drawn first
-    assert pages_with(texts, f"Second entry {arrived}") == [len(texts) - 1]
+    assert pages_with(texts, f"Second entry p. {arrived}") == [len(texts) - 1]
     _, _, _, chapter, (section,), _, _ = pdf.outline
     assert (chapter.title, pdf.get_destination_page_number(section) + 1) == (
         "Second things",

@@ -38,7 +38,12 @@
     const options = { tokenize: (text) => terms(text), combineWith: "AND", boost: { names: 6, title: 3 }, prefix: isWord };
     let hits = index.search(query, options);
     const exact = hits.length > 0;
-    if (!exact) hits = index.search(query, { ...options, fuzzy: (term) => isWord(term) && 0.2 });
+    const known = (word) => index.search(word, options).length > 0;
+    // Two swapped letters are two edits, which is too many to allow a short word.
+    const swaps = (word) => [...word].slice(1).map((next, k) => word.slice(0, k) + next + word[k] + word.slice(k + 2));
+    const mended = query.replace(/[a-z]{4,}/gi, (word) => [word, ...swaps(word)].find(known) ?? word).replace(/\p{sc=Hiragana}+/gu, " ");
+    if (!exact) hits = index.search(mended, options);
+    if (!hits.length) hits = index.search(mended, { ...options, fuzzy: (term) => isWord(term) && 0.2 });
     const meant = (hit) => `${exact ? terms(query) : hit.terms}`;
     const named = new Set(hits.filter((hit) => entries[hit.id].names.some((name) => `${terms(name)}` === meant(hit))));
     return { exact, hits: [...named, ...hits.filter((hit) => !named.has(hit))] };
@@ -83,7 +88,7 @@
   const [field, status, list] = ["input", "[role=status]", "ol"].map((part) => document.querySelector(`.book-search ${part}`));
 
   function update() {
-    const query = field.value.slice(0, LONGEST_QUERY).trim();
+    const query = field.value.slice(0, LONGEST_QUERY).replace(/\b(?:eqn?|equation)\b\.?(?= *\(?\d)/i, "").trim();
     const { hits, exact } = search(query);
     const best = hits.length > MOST_HITS ? `, of which these are the best ${MOST_HITS}` : "";
     const count = `${hits.length} place${hits.length === 1 ? "" : "s"}${exact ? "" : " with a similar spelling"}${best}.`;

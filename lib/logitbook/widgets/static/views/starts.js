@@ -182,7 +182,7 @@ export default function starts(figure) {
       const [left, right] = refused(trials[k]) ? apart(full, bar) : [Math.min(full, bar), bar];
       const fate = run.t[k] < 1 ? math`too long: cut to t = ${run.t[k]}` : "too long, but taken";
       formula.show(
-        `Step ${k + 1}:`,
+        k + 1 === step ? `Step ${step}:` : `First to fail, step ${k + 1}:`,
         math`L(*w* + *d*) = ${left} ${refused(trials[k]) ? ">" : "≤"} ${right} = L(*w*) − α ν^2`,
         html("strong", {}, refused(trials[k]) ? fate : "passes"),
       );
