@@ -41,8 +41,9 @@ def test_fit_loads_neither_sympy_nor_jupyter_nor_anything_but_numpy():
 def test_check_does_not_load_scipy():
     # `judge` is what `check` runs in its second process.
     loaded = loaded_by(
-        "from logitbook import check\nfrom logitbook.calculus.checker import judge\n"
-        "assert check('z == X @ w') and judge('g', 'X.T @ (y - p)').mistake == 'sign'"
+        "from logitbook import check\nfrom logitbook.calculus import checker, formula\n"
+        "step = formula.read_claim('g == X.T @ (y - p)')[0].steps[0]\n"
+        "assert check('z == X @ w') and checker.judge(step).mistake == 'sign'"
     )
     assert "sympy" in loaded
     assert not loaded & {"scipy", "pandas", "matplotlib", "jupyter_client"}

@@ -143,9 +143,8 @@ def softmax_expected_cost(draw: Draw) -> Exercise:
             model has tens of thousands of classes, so do not build a $K\times K$ matrix.
         """,
         answer=Formula(
-            # The language has no K, so N counts the classes.
             let={"z": "N", "u": "N"},
-            define={"p": "exp(z) / sum(exp(z))"},
+            define={"K": "N", "p": "exp(z) / sum(exp(z))"},
             target="grad(u @ p, z)",
             solution="p * (u - u @ p)",
             using=("p", "u"),

@@ -192,8 +192,13 @@ def test_an_upload_past_the_limit_is_refused_and_a_saved_figure_outlives_its_ker
         return any(f"L = {state['_run']['loss'][-1]:.3f}"[:-1] in after for state in states)
 
     eventually(copy_has_the_drag, "the copy")
-    menu(tab, "File", "docmanager:save")
-    eventually(lambda: "lb-kept" in file.read_text("utf-8"), "the notebook to be saved")
+
+    def saved():  # A busy JupyterLab can miss the click.
+        menu(tab, "File", "docmanager:save")
+        tab.wait_for_timeout(1000)
+        return "lb-kept" in file.read_text("utf-8")
+
+    eventually(saved, "the notebook to be saved")
     menu(tab, "Kernel", "kernelmenu:shutdown")
     eventually(lambda: not any(lab.home.glob("kernel-*.json")), "the kernel to stop")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from logitbook.calculus import Blackboard
-from logitbook.calculus.formula.parser import formula, parse
+from logitbook.calculus.formula import formula, parse
 
 
 class Desk:
@@ -26,13 +26,17 @@ class Desk:
         board.define("M", "-Sum(n, Sum(c, Y[n, c] * ln(P[n, c])))")
 
     def read(self, text):
-        return formula(text, self.board._names)
+        return formula(text, self.board._names, columns=True)
 
     def claim(self, text):
         """The sides and conditions of "left = right; condition; …"."""
         equation, *given = text.split(";")
         left, right = map(self.read, equation.split("="))
-        return left, right, [parse(condition, self.board._names) for condition in given]
+        return (
+            left,
+            right,
+            [parse(condition, self.board._names, columns=True) for condition in given],
+        )
 
 
 @pytest.fixture(scope="session")

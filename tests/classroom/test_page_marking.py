@@ -1,15 +1,13 @@
 """The page's marking, run in Chromium, against Python's."""
 
-import ast
 import random
 import re
 
 import numpy as np
 import pytest
 
-from logitbook.calculus.checker.rewriting import DERIVATIVES, rewrites
-from logitbook.calculus.formula.numpy_dialect import NUMPY_NAMES
-from logitbook.calculus.formula.spelling import mended
+from logitbook.calculus.checker.rewriting import WILDCARDS, rewrites
+from logitbook.calculus.formula import book_names, formula, plain, unchecked
 from logitbook.classroom import bank, page, page_language
 from logitbook.classroom.exercise import Choice, Formula, Number, Wrong
 from logitbook.classroom.marking import marked
@@ -34,7 +32,7 @@ MUTATIONS = [
     ("a", "3*a"),
 ]
 TYPING = [("-", "−"), (r"\*\*", "^"), (r"\.T", "ᵀ"), (r"\b(exp|log|diag|sum)\(", r"np.\1(")]
-TYPING += [("^", "answer = "), (r"\*", "·"), (r"\)$", ""), (r"\*", " "), (" ", "")]
+TYPING += [("^", "answer = "), (r"\)$", ""), (" ", "")]
 
 
 def of_kind(*kinds):
@@ -85,10 +83,12 @@ def test_the_solution_a_blank_and_each_listed_mistake(exercise, agreed):
 @of_kind(Formula)
 def test_rewrites_mutants_and_typing_slips(exercise, agreed, in_page):
     spec, rng = exercise.answer, random.Random(exercise.key)
-    text = ast.unparse(ast.parse(mended(spec.solution)))
+    tree = formula(spec.solution, spec._names())
+    text, names = plain(tree), {**book_names(), **WILDCARDS}
 
     def some(rules, count):
-        options = [[new for _, new in rewrites(text, *rule, False)] for rule in rules]
+        trees = ([unchecked(side, names) for side in rule] for rule in rules)
+        options = [[plain(new) for _, new in rewrites(tree, *rule)] for rule in trees]
         options = list(filter(None, options))
         return [rng.choice(found) for found in rng.sample(options, min(count, len(options)))]
 
@@ -149,7 +149,7 @@ G = GRADIENT.solution
             "wrong",
             [
                 *[
-                    "X @ (p-y)",
+                    "X @ (p - y)",
                     "p @ X",
                     "X.T @ (y - p)",
                     "X.T * (p - y)",
@@ -170,26 +170,20 @@ G = GRADIENT.solution
                     "g",
                     "asked",
                     "trace(X)",
-                    "2p",
-                    "X w",
-                    "Xw",
                     "sigmod(z)",
                     "X.T @",
                     "p)",
                 ],
                 *[
-                    "X · w",
                     "p < y",
-                    r"\sigma(z)",
                     "exp",
-                    "p(1 - p)",
                     "p % 2",
                     "w[-1]",
                     "w[6]",
                     "007",
                 ],
                 *["p**51", "p**0.0001", "2**2**2", "1e100", "9" * 61, "p" + " " * 2000, "ones(3)"],
-                *["(" * 21 + "p" + ")" * 21, "+".join("p" * 60), "-" * 1900 + "p", "exp(z, z)"],
+                *["(" * 21 + "p" + ")" * 21, "+".join("p" * 62), "-" * 1900 + "p", "exp(z, z)"],
                 *["constructor", "p.__proto__", "alert(1)", "<b>p</b>", "p, y", "sum(p, keep=1)"],
             ],
         ),
@@ -236,7 +230,7 @@ def test_every_word_has_pythons_value(in_page):
         f: f"{f}(z, y)" for f in ("logaddexp", "maximum", "minimum", "outer", "dot", "matmul")
     }
     words = page_language.language()["words"]
-    assert set(NUMPY_NAMES) - set(words) == {*page_language.language()["shapes"], *DERIVATIVES}
+    assert set(words) <= set(book_names())
     for text in (calls.get(word, f"{word}(3*z)") for word in words):
         found = in_page(Formula(target=text, solution=text), [text, f"{text} + 1e-9"])
         assert [f["status"] for f in found] == ["right", "wrong"], text

@@ -29,6 +29,8 @@ def test_the_twin_has_the_same_numbers_far_into_the_tails(browser, losses):
     others = [
         Loss("Phi(z)*sqrt(1 + z**2) + y*ln(2 + z**2) + ln(sigma(z))"),
         Loss("exp(z) - 1 + y*sinh(z/9)"),
+        Loss("(1 - y)*exp(z) - y*ln(1 - exp(-exp(z)))"),
+        Loss("2*z**2 + y*sin(z)"),
     ]
     page, used = browser.new_page(), set()
     for loss in [*losses.values(), *others]:

@@ -75,7 +75,8 @@ SENTENCES = {
 class LossWidget(NewtonWidget):
     """A `NewtonWidget` for a `Loss`, or for several by name, with a button for each.
 
-    `options={"loss": name}` picks one. The widget's labels are 0 and 1.
+    `options={"loss": name}` picks one. The widget has two classes, which are −1 and 1 to a loss
+    whose labels are signs.
     """
 
     def __init__(
@@ -131,7 +132,8 @@ class Losses:
         )
 
     def objective(self, data: Dataset, settings: Settings) -> Objective:
-        return self.chosen(settings.options).objective(data.design, data.y, ridge=settings.ridge)
+        loss = self.chosen(settings.options)
+        return loss.objective(data.design, loss.labels_of(data.y), ridge=settings.ridge)
 
     def terrain(self, data: Dataset, settings: Settings, careful: Trace) -> str:
         if (ground := self._ground(data, settings, careful)) != "not_found":
@@ -179,7 +181,7 @@ def javascript(program: "Program") -> str:
 @np.errstate(all="ignore")
 def probability(loss: "Loss", z: Array) -> Array:
     """The share p of 1s at which score z is stationary: p·f′(z, 1) + (1 − p)·f′(z, 0) = 0."""
-    zero, one = (loss(np.clip(z, -REACH, REACH), label)[1] for label in (0, 1))
+    zero, one = (loss(np.clip(z, -REACH, REACH), label)[1] for label in loss.labels_of([0, 1]))
     p = zero / (zero - one)
     return np.where(np.isfinite(p), np.clip(p, 0, 1), z > 0)
 
@@ -189,7 +191,7 @@ def profile(loss: "Loss", data: Dataset, ridge: float, W: Array) -> Array:
     penalty: Array = ridge / 2 * np.sum(W**2, axis=1)
     if not len(data):
         return penalty
-    Z, y = data.X @ W.T, data.y[:, None]
+    Z, y = data.X @ W.T, loss.labels_of(data.y)[:, None]
     low, high = -Z.max(axis=0) - REACH / 2, -Z.min(axis=0) + REACH / 2
     with np.errstate(all="ignore"):
         for _ in range(HALVINGS):

@@ -69,6 +69,7 @@ def test_mistakes_are_named_in_other_formulas(claim, mistake):
         "L == logaddexp(0, z).sum() - y @ z",
         "abs(y - p) == sigmoid(-(2*y - 1)*z)",
         "p + sigmoid(-z) == 1",
+        *["z == Xw", "r == p(1 - p)", "2p == p + p", "z == X · w"],
         "jac(p, z) == R",
         "grad(L, p) == (p - y)/r",
         "trace(H) == r @ sum(X**2, 1)",
@@ -86,10 +87,6 @@ def test_other_ways_to_write_a_truth(claim):
     [
         ("p == sigmod(z)", "did you mean sigmoid"),
         ("z == x @ w", "did you mean X"),
-        ("z == Xw", r"\* or @"),
-        ("r == p(1 - p)", r"to multiply, write \*"),
-        ("2p == p + p", r"“2p” needs \* or @"),
-        ("z == X · w", "two things"),
         ("p <= 1", "only equalities"),
         ("grad(L)", "two sides"),
         ("", "two sides"),
@@ -98,7 +95,7 @@ def test_other_ways_to_write_a_truth(claim):
         ("jac(X @ w, z) == 0*R", "in terms of z"),
         ("__import__('os') == 1", "not defined|cannot read"),
         ("p.__class__ == 1", "not part of"),
-        ("[p for p in z] == 1", "not part of"),
+        ("[p for p in z] == 1", "not defined"),
         (None, "as text"),
         ("p == p" + " + p" * 600, "2000 characters"),
         ("(" * 30 + "p" + ")" * 30 + " == p", "20 deep"),
@@ -125,11 +122,14 @@ def test_an_unusual_mistake_is_not_given_a_usual_name(claim):
 
 @pytest.mark.parametrize(
     ("claim", "hint"),
-    [("w/w == 1", "has to be nonzero"), ("w/w + 0*log(-lam) == w", "has no value")],
+    [
+        ("w/w == 1", "True where each entry of w is nonzero."),
+        ("w/w + 0*log(-lam) == w", "has no value"),
+    ],
 )
 def test_an_undefined_side_is_told_what_it_needs(claim, hint):
     verdict = check(claim)
-    assert (verdict.status, hint in verdict.hint) == ("undefined", True)
+    assert (verdict.status, hint in str(verdict)) == ("undefined", True)
 
 
 def test_digits_that_a_float_would_lose_still_count():
@@ -173,7 +173,11 @@ def test_the_time_limit_ends_a_long_proof_and_the_next_claim_is_checked(monkeypa
 
 @pytest.mark.parametrize(
     ("claim", "code", "words"),
-    [("g == X.T @ (p - y)", 0, "Proved"), ("g == -g", 1, "sign"), ("g == q", 1, "not defined")],
+    [
+        ("g == X.T @ (p - y)", 0, "Proved"),
+        ("g == -g", 1, "sign"),
+        ("g == gard(L)", 1, "not defined"),
+    ],
 )
 def test_the_command(claim, code, words):
     command = [sys.executable, "-m", "logitbook.cli", "check", claim]

@@ -11,6 +11,7 @@ import pytest
 import statsmodels.api as sm
 
 from logitbook.calculus import Loss
+from logitbook.calculus.formula import Domain
 from logitbook.calculus.loss import analysis, loss as module, primitives
 from logitbook.data import penguins, tiny
 from logitbook.solver import logistic, newton
@@ -83,14 +84,92 @@ def test_poisson_in_the_tails(y):
     np.testing.assert_allclose(got.T, exact, rtol=1e-13, atol=1e-300)
 
 
-def test_complementary_log_log_is_proved_and_accurate_within_its_stated_range():
-    found = loss("(1 - y)*exp(z) - y*ln(1 - exp(-exp(z)))")
-    assert found.proved
-    scores = SCORES[np.abs(SCORES) <= 350]
-    for y, f in enumerate([mp.exp, lambda z: -mp.log(-mp.expm1(-mp.exp(z)))]):
-        with mp.workdps(80):
-            exact = [[float(mp.diff(f, z, order)) for z in scores] for order in range(3)]
-        np.testing.assert_allclose(found(scores, y), exact, rtol=1e-12, atol=1e-14)
+CLOGLOG = "(1 - y)*exp(z) - y*ln(1 - exp(-exp(z)))"
+
+
+def gumbel(z):
+    if z > 20:  # All three are below 1e-300.
+        return 0, 0, 0
+    u = mp.exp(z)
+    slope = u / mp.expm1(u)
+    return -mp.log(-mp.expm1(-u)), -slope, slope * (u / 2 if z < -400 else slope + u - 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "sign"),
+    [(CLOGLOG, 1), ("exp(z) - y*ln(expm1(exp(z)))", 1), ("-ln(1 - e^(-e^(-z)))", -1)],
+)
+def test_complementary_log_log_is_right_in_both_tails(text, sign):
+    assert loss(text).proved
+    assert loss(text).convex
+    scores = np.r_[SCORES, -1.5, -1.3, 6]
+    with mp.workdps(500):
+        exact = np.array([list(map(float, gumbel(mp.mpf(z)))) for z in scores]).T
+    exact[1] *= sign
+    np.testing.assert_allclose(loss(text)(sign * scores, 1), exact, rtol=1e-12, atol=1e-300)
+
+
+def test_one_far_sample_does_not_stop_newton_short():
+    x = np.r_[np.linspace(-2, 2, 30), 2000.0]
+    y = np.r_[np.random.default_rng(0).random(30) < 1 - np.exp(-np.exp(x[:30])), 1]
+    X = np.column_stack([np.ones(31), x])
+    far, near = (newton(loss(CLOGLOG).objective(X[:n], y[:n]), np.zeros(2)) for n in (31, 30))
+    np.testing.assert_allclose(far[-1].w, near[-1].w, rtol=1e-6)
+
+
+def test_a_longer_sum_of_exponentials_does_not_overflow():
+    found = loss("ln(1 + exp(z) + exp(2*z)) - y*z")
+    np.testing.assert_allclose(
+        found([-800, 0, 800], 1), [[800, np.log(3), 800], [-1, 0, 1], [0, 2 / 3, 0]], atol=1e-15
+    )
+
+
+def test_the_negative_binomial_with_a_named_constant_fits_as_statsmodels_does():
+    import statsmodels.api as sm
+
+    found = Loss("(y + c)*ln(c + exp(z)) - y*z", labels="count", constants={"c": 2.5})
+    assert (found.proved, found.convex, "c" in found.derivatives[0]) == (True, True, True)
+    rng = np.random.default_rng(0)
+    X = np.column_stack([np.ones(200), rng.normal(size=200)])
+    y = rng.negative_binomial(2.5, 2.5 / (2.5 + np.exp(X @ [0.5, 0.7])))
+    expected = sm.GLM(y, X, sm.families.NegativeBinomial(alpha=0.4)).fit(tol=1e-13).params
+    np.testing.assert_allclose(newton(found.objective(X, y), np.zeros(2))[-1].w, expected, 1e-6)
+
+
+def test_the_negative_binomial_is_not_convex_for_labels_that_are_not_counts():
+    found = loss("(y + 2)*ln(2 + exp(z)) - y*z", labels="real")
+    assert (found.proved, found.convex) == (True, False)
+    assert found.witness[1] < -2
+
+
+def test_signs_as_labels_give_the_fit_of_zeros_and_ones():
+    data, signed = tiny(), loss("softplus(-yz)", labels="sign")
+    assert (signed.proved, signed.convex) == (True, True)
+    w = np.array([0.3, -1, 2])
+    ours = signed.objective(data.design, 2 * data.y - 1)(w)
+    for got, expected in zip(ours, logistic(data.design, data.y)(w), strict=True):
+        np.testing.assert_allclose(got, expected)
+
+
+@pytest.mark.parametrize(
+    ("labels", "y", "advice"),
+    [("sign", [0, 1], "binary"), ("binary", [-1, 1], "sign"), ("count", [1, 2.5], "real")],
+)
+def test_labels_of_another_kind_are_refused(labels, y, advice):
+    with pytest.raises(ValueError, match=f'labels="{advice}"'):
+        loss(POISSON, labels=labels)([0, 0], y)
+
+
+@pytest.mark.parametrize("constants", [{"z": 1}, {"c": "2"}, {"c": np.nan}, {"a b": 1}, [2]])
+def test_a_bad_constant_is_refused(constants):
+    with pytest.raises(ValueError, match="constant"):
+        Loss("c*z**2", constants=constants)
+
+
+@pytest.mark.parametrize("text", ["sqrt((z - y)**2)", "((z - y)**2)**1.5", "maximum(0, 1 - z)**2"])
+def test_a_corner_is_refused_however_it_is_written(text):
+    with pytest.raises(ValueError, match="corner"):
+        Loss(text, labels="real")
 
 
 def generated(rng, depth):
@@ -113,7 +192,7 @@ def generated(rng, depth):
 @pytest.mark.parametrize("seed", range(40))
 def test_rewriting_keeps_the_value_and_derivatives_of_generated_formulas(seed):
     text, f = generated(np.random.default_rng(seed), 2)
-    formula = primitives.symbolic(analysis.read(text, analysis.scalars(False)))
+    formula = primitives.symbolic(analysis.formula(text, analysis.scalars(Domain.REAL, {})))
     program = analysis.compiled(analysis.derivatives(formula))
     z, y, slope = np.linspace(-1, 1, 7), 0.4, autograd.elementwise_grad(f)
     expected = f(z, y), slope(z, y), autograd.elementwise_grad(slope)(z, y)
@@ -163,7 +242,7 @@ def test_convexity(text, labels, convex):
 def test_a_wrong_derivative_is_never_shown(monkeypatch):
     monkeypatch.setattr(analysis, "readable", lambda *_: ["exp(z)"])
     with pytest.raises(ValueError, match="failed their check"):
-        analysis.analyse(POISSON, False)
+        analysis.analyse(POISSON, Domain.REAL, {})
 
 
 def test_what_is_not_proved_says_so():
@@ -234,7 +313,7 @@ def test_slow_text_is_stopped(monkeypatch):
 @pytest.mark.parametrize(
     ("X", "y", "ridge", "message"),
     [
-        ([[1], [1]], [0, 2], 0, 'labels="real"'),
+        ([[1], [1]], [0, 2], 0, 'labels="count"'),
         ([[1], [1]], [0, np.nan], 0, "finite"),
         ([[1], [np.inf]], [0, 1], 0, r"X\[1\]"),
         ([[1], [1]], [[0], [1]], 0, "shapes"),

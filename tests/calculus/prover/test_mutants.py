@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from logitbook.calculus.formula import checked, rational, rebuilt
 from logitbook.calculus.formula.expression import (
     Binary,
     Constant,
@@ -13,8 +14,6 @@ from logitbook.calculus.formula.expression import (
     Symbol,
     Transpose,
     children,
-    rational,
-    rebuilt,
     underlying,
 )
 from logitbook.calculus.formula.shapes import ShapeError
@@ -58,7 +57,7 @@ def mutants(e, spoil):
         for spoilt in mutants(child, spoil):
             others = iter([spoilt if k == place else c for k, c in enumerate(children(e))])
             try:
-                yield rebuilt(e, lambda _, others=others: next(others))
+                yield checked(rebuilt(e, lambda _, others=others: next(others)))
             except (ShapeError, ValueError, AttributeError):
                 continue
 

@@ -7,7 +7,7 @@ import autograd
 import autograd.numpy as np
 import pytest
 
-from logitbook.calculus.formula.numpy_dialect import numpy_formula
+from logitbook.calculus.formula import book_names, formula
 from logitbook.calculus.prover.proof import SymbolicProof, prove
 from logitbook.calculus.prover.verdict import verify
 
@@ -25,6 +25,10 @@ SHAPES = [
     ("sqrt(1 + exp({a}))", "(exp({a})*{A}/2/sqrt(1 + exp({a})))"),
 ]
 SPOILERS = [("p", "(1 - p)"), ("y", "(y*y)"), ("y", "p"), ("z", "abs(z)"), ("2", "3"), ("1", "y")]
+
+
+def read(text):
+    return formula(text, book_names())
 
 
 def generated(rng, depth):
@@ -53,12 +57,12 @@ def test_true_gradients_are_proved_and_spoilt_ones_only_if_still_true(seed):
     term, slope = generated(rng, 2)
     f, claimed = f"sum(z + {term})", f"X.T @ (1 + 0*z + {slope})"
     assert true_by_autograd(f, claimed)
-    assert verify(numpy_formula(f"grad({f})"), numpy_formula(claimed)).status == "proved"
+    assert verify(read(f"grad({f})"), read(claimed)).status == "proved"
 
     for old, new in SPOILERS:
         if places := list(re.finditer(rf"\b{old}\b", claimed)):
             place = rng.choice(places)
             spoilt = claimed[: place.start()] + new + claimed[place.end() :]
             # The symbolic pass alone, so that the numeric pass cannot cover for it.
-            if isinstance(prove(numpy_formula(f"grad({f})"), numpy_formula(spoilt)), SymbolicProof):
+            if isinstance(prove(read(f"grad({f})"), read(spoilt)), SymbolicProof):
                 assert true_by_autograd(f, spoilt), spoilt

@@ -45,7 +45,7 @@ def assert_agrees(page, data, *, line_search=False, ridge=0):
 def test_the_map_is_pythons_under_each_repair(show, overshoot):
     page = show(NewtonWidget(overshoot, line_search=False, views=["starts"], memory=WINDOW))
     assert assert_agrees(page, overshoot) > {"fails", "1"}
-    expect(page.locator(".lb-formula")).to_contain_text("Step 8: L(w + d) = 16.7 > 1.69")
+    expect(page.locator(".lb-formula")).to_contain_text("to fail, step 8: L(w + d) = 16.7 > 1.69")
     page.get_by_label("Line search").check()
     assert "fails" not in assert_agrees(page, overshoot, line_search=True)
     expect(page.locator(".lb-formula")).to_contain_text("cut to t = 0.25")

@@ -9,13 +9,16 @@ from .display import (
     conditions,
     display_math,
     frame,
+    math,
     prose,
     script,
     style,
 )
 from .mathml import without_mathml
+from .notation import TEXTBOOK
 
 __all__ = [
+    "TEXTBOOK",
     "Blackboard",
     "Definitions",
     "Derivation",
@@ -24,6 +27,7 @@ __all__ = [
     "conditions",
     "display_math",
     "frame",
+    "math",
     "prose",
     "script",
     "style",

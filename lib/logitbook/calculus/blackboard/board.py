@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from logitbook.calculus.formula import (
     ONE,
-    TEXTBOOK,
     Condition,
     Dim,
     Domain,
@@ -20,32 +19,25 @@ from logitbook.calculus.formula import (
     Slices,
     Tabulated,
     Variable,
+    checked,
     define_function,
-    formula,
+    is_greek,
     parse,
+    symbol_tex,
 )
 
 from .derivation import StepError, proved_steps
 from .display import Definitions, Derivation
+from .notation import TEXTBOOK, read
 
 T = TypeVar("T")
-GREEK = (
-    "alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho "
-    "sigma tau phi chi psi omega Delta Lambda Sigma Omega ell"
-)
-
-
-def plain_letter(name: str) -> str:
-    return "\\" + name if name in GREEK.split() else name
 
 
 def letters(name: str, shape: Shape, tex: str | None, entry: str | None) -> tuple[str, str]:
     """The TeX for a quantity and for its entries. An array is bold, and its entries are not."""
     if tex is not None:
         return tex, entry or re.sub(r"\\(?:mathbf|boldsymbol)\s*", "", tex)
-    plain = plain_letter(name)
-    bold = r"\boldsymbol" if plain != name else r"\mathbf"
-    return (f"{bold}{{{plain}}}" if shape else plain), entry or plain
+    return symbol_tex(name, shape), entry or symbol_tex(name, ())
 
 
 class Blackboard:
@@ -89,9 +81,8 @@ class Blackboard:
         dims = tuple(self._lookup(size, Dim) for size in sizes)
         shape = (*dims, ONE) if len(dims) == 1 else dims
         for name in names.split():
-            self._names[name] = Variable(
-                name, *letters(name, shape, tex, entry), shape, Domain(domain)
-            )
+            declared = Variable(name, *letters(name, shape, tex, entry), shape, Domain(domain))
+            self._names[name] = checked(declared)
 
     def define(
         self, name: str, text: str, *, tex: str | None = None, entry: str | None = None
@@ -103,7 +94,7 @@ class Blackboard:
             value = Tabulated(
                 tuple(self._lookup(k.strip(), Index) for k in indices.split(",")), value
             )
-        self._names[name] = Named(name, *letters(name, value.shape, tex, entry), value)
+        self._names[name] = checked(Named(name, *letters(name, value.shape, tex, entry), value))
 
     def rows(self, name: str, matrix: str, *, tex: str | None = None) -> None:
         """Let name[n] be row n of the matrix, as a column."""
@@ -116,8 +107,8 @@ class Blackboard:
     def function(self, signature: str, text: str | None = None, *, tex: str | None = None) -> None:
         """Declare a function of numbers, such as "f(a, b)". Without `text` it is any smooth one."""
         name, *parameters = re.findall(r"\w+", signature)
-        is_letter = len(name) == 1 or name in GREEK.split()
-        tex = tex or (plain_letter(name) if is_letter else rf"\operatorname{{{name}}}")
+        is_letter = len(name) == 1 or is_greek(name)
+        tex = tex or (symbol_tex(name, ()) if is_letter else rf"\operatorname{{{name}}}")
         if text is None:
             self._names[name] = Function(name, tex, len(parameters))
         else:
@@ -136,7 +127,7 @@ class Blackboard:
     ) -> Derivation:
         """Prove each step of `text` and display it, or raise an error that names the step."""
         label = f"Equation ({number})" if number else "An unnumbered derivation"
-        conditions = [parse(condition, self._names) for condition in given]
+        conditions = [parse(condition, self._names, columns=True) for condition in given]
         if not all(isinstance(condition, Condition) for condition in conditions):
             raise StepError(f"{label}: a condition is written like positive(a) or invertible(H)")
         steps = tuple(proved_steps(label, text, conditions, self._names))
@@ -145,7 +136,7 @@ class Blackboard:
         return Derivation(number, steps, result)
 
     def _formula(self, text: str) -> Expr:
-        return formula(" ".join(text.split()), self._names)
+        return read(text, self._names)
 
     def _lookup(self, name: str, kind: type[T]) -> T:
         meaning = self._names.get(name)

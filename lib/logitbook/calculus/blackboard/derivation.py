@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from logitbook.calculus.formula import Condition, Expr, Meaning, Symbol, children, formula
+from logitbook.calculus.formula import Condition, Expr, Meaning, Symbol, children
 from logitbook.calculus.prover import SymbolicProof, verify
+
+from .notation import read
 
 
 class StepError(ValueError):
@@ -73,10 +75,10 @@ def proved_steps(
     for number, line in enumerate(lines(text), start=1):
         where = f"{label}, step {number}, “{line.left or '…'} = {line.right}”"
         try:
-            left = formula(line.left, names) if line.left else previous
+            left = read(line.left, names) if line.left else previous
             if left is None:
                 raise ValueError("the first step has no left side")
-            right = formula(line.right, names)
+            right = read(line.right, names)
             refuse_homonyms(left, right)
         except ValueError as error:
             raise StepError(f"{where}: {error}") from None

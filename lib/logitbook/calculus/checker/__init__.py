@@ -1,7 +1,7 @@
-"""`check`: the prover, opened to formulas that a reader writes in NumPy's style."""
+"""`check`: the prover, opened to a reader's own formulas."""
 
-from .claims import SECONDS, check, judge, read_both
+from .claims import SECONDS, check, refuse_ambiguous
 from .hints import first_equal
-from .rewriting import DERIVATIVES
+from .judging import judge
 
-__all__ = ["DERIVATIVES", "SECONDS", "check", "first_equal", "judge", "read_both"]
+__all__ = ["SECONDS", "check", "first_equal", "judge", "refuse_ambiguous"]

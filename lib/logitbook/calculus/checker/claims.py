@@ -1,114 +1,75 @@
-"""Checks a claim, or a derivation line by line."""
+"""Checks a claim, or a derivation line by line. The time limit is kept here, outside the prover."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
 
-from logitbook.calculus.formula import (
-    NUMPY_NAMES,
-    Binary,
-    Expr,
-    Filled,
-    Meaning,
-    ShapeError,
-    equalities,
-    mended_lines,
-    numpy_formula,
-    rational,
-)
-from logitbook.calculus.prover import (
-    LEFT_AND_RIGHT,
-    SymbolicProof,
-    Verdict,
-    VerdictStatus,
-    Wording,
-    prove,
-    verify,
-)
+from logitbook.calculus.formula import Claim, Equality, let_line, plain, read_claim
+from logitbook.calculus.prover import Verdict, VerdictStatus
 from logitbook.runtime import within
 
-from .hints import diagnose
+from .judging import Reliance, all_domains, domains_needed, first_rival, judge
+from .report import Report, report
 
 SECONDS = 15
 """For each step."""
+SECONDS_FOR_DOMAINS = 3
+"""To find which domains a proof can do without. Past this, all are said to be needed."""
 
 
-def check(claim: str) -> Verdict:
-    """Prove or refute an equality in NumPy's style, such as "grad(L) == X.T @ (p - y)".
+def check(claim: str) -> Report:
+    """Prove or refute an equality, such as "grad(L) == X.T @ (p - y)" or "∇_x xᵀAx = 2Ax".
 
-    X is any N×D matrix, w any D weights and y any N labels of 0 or 1; z, p and L are the book's.
-    Several lines, each starting with "=", are a derivation: the verdict is that of the first
-    line that is not proved. Text that cannot be read, or is past a limit, raises ValueError.
+    It may be written as in NumPy, a textbook or LaTeX. Lines such as "let A: m x n" declare
+    symbols, and otherwise X, w, y, z, p and L are the book's. Several lines, each starting with
+    "=", are a derivation: the verdict is that of the first line that fails. Text that cannot be
+    read, could mean two things or is past a limit raises ValueError.
     """
-    steps = equalities(mended_lines(claim))
-    for step in steps:  # A slip anywhere is reported at once, before any slow proof.
+    reading, *others = read_claim(claim)
+    verdicts: list[Verdict] = []
+    reliances: list[Reliance] = []
+    for step in reading.steps:
         try:
-            read_both(step.left, step.right)
-        except ValueError as error:
-            raise ValueError(f"Line {step.line}: {error}" if steps[1:] else str(error)) from None
-    for step in steps:
-        try:
-            verdict = within(SECONDS, judge, step.left, step.right)
+            if not verdicts:
+                refuse_ambiguous(reading, others)
+            verdict = within(SECONDS, judge, step)
         except TimeoutError:
-            verdict = Verdict(
-                VerdictStatus.UNPROVED, f"The checker gave up after {SECONDS} seconds."
-            )
-        if not verdict and steps[1:]:
-            hint = f"Line {step.line}, `{step.left} == {step.right}`, fails first. {verdict.hint}"
-            return replace(verdict, hint=hint.strip(), line=step.line)
-        if not verdict:
-            return verdict
-    return Verdict(VerdictStatus.PROVED)
+            gave_up = f"The checker gave up after {SECONDS} seconds."
+            verdict = Verdict(VerdictStatus.UNPROVED, gave_up)
+        if reading.steps[1:] and not verdict:
+            verdict = replace(verdict, line=step.line)
+        if not (verdict or verdict.holds_if_met):
+            return report(reading, [_placed(verdict, step)], [])
+        verdicts.append(verdict)
+        reliances += _reliances(step, verdict)
+    return report(reading, verdicts, reliances)
 
 
-def read_both(
-    left: str, right: str, names: Mapping[str, Meaning] = NUMPY_NAMES
-) -> list[Expr | ShapeError]:
-    """Shapes that clash earn a verdict, so they are returned. Other faults are raised."""
-    sides: list[Expr | ShapeError] = []
-    for text in (left, right):
-        try:
-            sides.append(numpy_formula(text, names))
-        except ShapeError as clash:
-            sides.append(clash)
-    return sides
+def _placed(verdict: Verdict, step: Equality) -> Verdict:
+    if verdict.line is None:
+        return verdict
+    quoted = f", `{plain(step.left)} == {plain(step.right)}`," if step.left and step.right else ""
+    return replace(verdict, hint=f"Line {step.line}{quoted} fails first. {verdict.hint}".strip())
 
 
-def judge(
-    left: str,
-    right: str,
-    names: Mapping[str, Meaning] = NUMPY_NAMES,
-    wording: Wording = LEFT_AND_RIGHT,
-) -> Verdict:
-    """The verdict on one equality of mended text, with no time limit."""
+def _reliances(step: Equality, verdict: Verdict) -> list[Reliance]:
+    if not (suspects := all_domains(step)):
+        return []
     try:
-        a, b = read_both(left, right, names)
-        verdict = _verdict(a, b, wording)
-        wrong = verdict.status in (VerdictStatus.REFUTED, VerdictStatus.SHAPE_ERROR)
-        if wrong and (found := diagnose(left, right, names)):
-            return replace(
-                verdict, mistake=found.mistake, hint=f"{verdict.hint} {found.hint}".strip()
-            )
-    except (OverflowError, MemoryError, RecursionError):
-        return Verdict(VerdictStatus.UNPROVED, "The formula is too large for the checker.")
-    if verdict.status is VerdictStatus.REFUTED:
-        return replace(verdict, hint="It is none of the usual mistakes. Try the numbers by hand.")
-    return replace(verdict, proof=None, unmet=())  # The prover's working stays in its process.
+        return within(SECONDS_FOR_DOMAINS, domains_needed, step, verdict.unmet)
+    except TimeoutError:
+        return suspects
 
 
-def _verdict(left: Expr | ShapeError, right: Expr | ShapeError, wording: Wording) -> Verdict:
-    if isinstance(left, ShapeError) or isinstance(right, ShapeError):
-        clash = str(left if isinstance(left, ShapeError) else right)
-        return Verdict(VerdictStatus.SHAPE_ERROR, f"{clash[0].upper()}{clash[1:]}.")
-    a, b = _spread(left, right), _spread(right, left)
-    verdict = verify(a, b, wording=wording)
-    if (unmet := verdict.unmet) and isinstance(prove(a, b, unmet), SymbolicProof):
-        hint = f"It holds wherever it is defined, but an operand has to be {unmet[0].kind}."
-        return replace(verdict, hint=hint)
-    if verdict.status is VerdictStatus.UNDEFINED:
-        return replace(verdict, hint="A side has no value for some X, w and y.")
-    return verdict
+def refuse_ambiguous(reading: Claim, others: Sequence[Claim]) -> None:
+    """Ask what is meant, if another reading would get another verdict."""
+    if others and (rival := within(SECONDS, first_rival, reading, others)):
 
+        def what_differs(a: Claim, b: Claim) -> str:
+            ranks = {(v.name, len(v.shape)) for v in b.guessed}
+            lets = [f"`{let_line(v)}`" for v in a.guessed if (v.name, len(v.shape)) not in ranks]
+            return " and ".join(lets or [c for c in a.choices if c not in b.choices])
 
-def _spread(side: Expr, other: Expr) -> Expr:
-    """A plain number stands for every entry of the other side, as in p + (1 - p) == 1."""
-    return Binary("*", side, Filled(1, other.shape)) if rational(side) is not None else side
+        raise ValueError(
+            "This can be read in two ways, and holds in only one. Say which you mean: write "
+            f"{what_differs(reading, rival)}, or {what_differs(rival, reading)}."
+        )

@@ -1,9 +1,10 @@
 """A formula as a tree with shapes: read from text, typeset, and evaluated in numbers."""
 
 from .brackets import bracketed, length
-from .chains import equalities, sides
+from .derivatives import DERIVATIVES
 from .evaluation import Evaluator, Indices, Numbers, Undefined, each, real
 from .expression import (
+    Applied,
     At,
     Binary,
     Call,
@@ -11,6 +12,7 @@ from .expression import (
     Constant,
     Delta,
     Derivative,
+    Determinant,
     Diag,
     Domain,
     Entry,
@@ -23,6 +25,7 @@ from .expression import (
     MatMul,
     Named,
     Negative,
+    Pi,
     Product,
     Size,
     Sum,
@@ -30,37 +33,55 @@ from .expression import (
     Tabulated,
     Transpose,
     Variable,
+    Word,
     children,
     free_indices,
-    parts,
-    rational,
-    rebuilt,
 )
-from .limits import depths, refuse_long
-from .numpy_dialect import NUMPY_NAMES, D, N, numpy_formula, variable
-from .parser import Meaning, Slices, formula, parse, read
+from .functions import FUNCTIONS
+from .lettering import is_greek, symbol_tex
+from .limits import MOST_BRACKETS, depths, refuse_large, refuse_long, refuse_long_numbers
+from .plain_text import let_line, plain
+from .reader import (
+    Claim,
+    Equality,
+    book_names,
+    checked,
+    define_function,
+    formula,
+    named,
+    parse,
+    read_answer,
+    read_claim,
+    unchecked,
+)
 from .shapes import ONE, Dim, Index, Shape, ShapeError, describe, long_axes
-from .spelling import mended, mended_lines
 from .typesetting import condition_tex, definition_tex, latex, restriction_tex, side_tex
-from .vocabulary import FUNCTIONS, TEXTBOOK, define_function
+from .vocabulary import VOCABULARY, D, Meaning, N, Slices, variable
+from .walks import parts, rational, rebuilt, substituted, unwrapped
+from .words import squeezed
 
 __all__ = [
+    "DERIVATIVES",
     "FUNCTIONS",
-    "NUMPY_NAMES",
+    "MOST_BRACKETS",
     "ONE",
-    "TEXTBOOK",
+    "VOCABULARY",
+    "Applied",
     "At",
     "Binary",
     "Call",
+    "Claim",
     "Condition",
     "Constant",
     "D",
     "Delta",
     "Derivative",
+    "Determinant",
     "Diag",
     "Dim",
     "Domain",
     "Entry",
+    "Equality",
     "Evaluator",
     "Expr",
     "Filled",
@@ -76,6 +97,7 @@ __all__ = [
     "Named",
     "Negative",
     "Numbers",
+    "Pi",
     "Product",
     "Shape",
     "ShapeError",
@@ -87,7 +109,10 @@ __all__ = [
     "Transpose",
     "Undefined",
     "Variable",
+    "Word",
+    "book_names",
     "bracketed",
+    "checked",
     "children",
     "condition_tex",
     "define_function",
@@ -95,24 +120,31 @@ __all__ = [
     "depths",
     "describe",
     "each",
-    "equalities",
     "formula",
     "free_indices",
+    "is_greek",
     "latex",
     "length",
+    "let_line",
     "long_axes",
-    "mended",
-    "mended_lines",
-    "numpy_formula",
+    "named",
     "parse",
     "parts",
+    "plain",
     "rational",
-    "read",
+    "read_answer",
+    "read_claim",
     "real",
     "rebuilt",
+    "refuse_large",
     "refuse_long",
+    "refuse_long_numbers",
     "restriction_tex",
     "side_tex",
-    "sides",
+    "squeezed",
+    "substituted",
+    "symbol_tex",
+    "unchecked",
+    "unwrapped",
     "variable",
 ]

@@ -8,8 +8,9 @@ from __future__ import annotations
 import operator
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from mpmath import mp
 from numpy.typing import NDArray
 
 from .expression import (
+    Applied,
     At,
     Binary,
     Call,
@@ -24,6 +26,7 @@ from .expression import (
     Constant,
     Delta,
     Derivative,
+    Determinant,
     Diag,
     Entry,
     Expr,
@@ -35,6 +38,7 @@ from .expression import (
     MatMul,
     Named,
     Negative,
+    Pi,
     Product,
     Size,
     Sum,
@@ -44,6 +48,7 @@ from .expression import (
     underlying,
 )
 from .shapes import Dim, Index, Shape
+from .walks import parts, rational
 
 Numbers = NDArray[np.object_]
 Indices = Mapping[Index, int]
@@ -97,6 +102,13 @@ def invert(matrix: Numbers) -> Numbers:
     return np.array(inverse.tolist(), dtype=object)
 
 
+def determinant(matrix: Numbers) -> Any:
+    try:
+        return mp.mpf(mp.det(mp.matrix(matrix.tolist())))
+    except TypeError:  # A column of zeros.
+        return mp.zero
+
+
 def stand_in(f: Function, a: Any, *rest: Any) -> Any:
     """For "any smooth function": an irregular one, different for each name."""
     tilt = mp.mpf(zlib.crc32(f.name.encode()) % 89) / 200
@@ -106,18 +118,36 @@ def stand_in(f: Function, a: Any, *rest: Any) -> Any:
 
 
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": divide, "**": power}
-PRIMITIVES = {"exp": mp.exp, "ln": ln, "abs": abs, "Phi": mp.ncdf, "phi": mp.npdf}
+PRIMITIVES = {
+    "exp": mp.exp,
+    "ln": ln,
+    "abs": abs,
+    "sign": mp.sign,
+    "sin": mp.sin,
+    "cos": mp.cos,
+    "Phi": mp.ncdf,
+    "phi": mp.npdf,
+}
 
 
-def apply(f: Function, order: int, a: Any, *rest: Any) -> Any:
-    if not f.primitive and f.body is None:
-        return stand_in(f, a, *rest)
-    if order:
-        h = step()
-        return (apply(f, order - 1, a + h, *rest) - apply(f, order - 1, a - h, *rest)) / (2 * h)
-    if f.body is None:
-        return PRIMITIVES[f.name](a)
-    return Evaluator({}, dict(zip(f.parameters, (a, *rest), strict=True))).value(f.body, {})
+@lru_cache(maxsize=1024)
+def may_have_corner(e: Expr) -> bool:
+    for part in parts(e):
+        match part:
+            case Call(Function("abs" | "sign", primitive=True)):
+                return True
+            case Call(Function(body=Expr() as body)) if may_have_corner(body):
+                return True
+            case Binary("**", _, exponent) if (rational(exponent) or Fraction(1, 2)) % 1:
+                return True
+    return False
+
+
+def refuse_corner(behind: Any, here: Any, ahead: Any) -> None:
+    """A central difference has a value at a corner, where there is no derivative."""
+    h = step()
+    if abs(ahead - 2 * here + behind) > mp.sqrt(h) * (abs(ahead - behind) + h * (1 + abs(here))):
+        raise Undefined("a derivative at a corner")
 
 
 @dataclass(frozen=True)
@@ -128,6 +158,8 @@ class Evaluator:
     values: Mapping[Symbol, Any]
     shifts: Mapping[Symbol, Numbers] = field(default_factory=dict)
     """What finite differences have added to a variable or to a defined name."""
+    met: list[Any] = field(default_factory=list)
+    """Each value worked out, here or nearby. Their range shows what rounding may lose."""
     _known: dict[tuple[Any, ...], Any] = field(default_factory=dict)
     _neighbours: dict[tuple[Symbol, int, int], Evaluator] = field(default_factory=dict)
 
@@ -144,6 +176,7 @@ class Evaluator:
             elif isinstance(found, np.ndarray):
                 found = found.item()
             self._known[key] = found
+            self.met.append(found)
         return found
 
     def holds(self, condition: Condition, at: Indices) -> bool:
@@ -160,6 +193,8 @@ class Evaluator:
         match e:
             case Constant(value):
                 return real(value)
+            case Pi():
+                return +mp.pi
             case Size(dim):
                 return real(self.sizes[dim])
             case Symbol():
@@ -172,7 +207,7 @@ class Evaluator:
                 return real(at[i] == (at[j] if isinstance(j, Index) else j - i.dim.first))
             case Negative(operand):
                 return -self.value(operand, at)
-            case Marked(operand):
+            case Marked(operand) | Applied(meaning=operand):
                 return self.value(operand, at)
             case Binary(op, left, right):
                 a, b = self.value(left, at), self.value(right, at)
@@ -183,12 +218,14 @@ class Evaluator:
                 return np.transpose(self.value(operand, at))
             case Inverse(operand):
                 return invert(self.value(operand, at))
+            case Determinant(operand):
+                return determinant(self.value(operand, at))
             case Diag(operand):
                 a = self.value(operand, at)
                 return np.diag(a.ravel()) + mp.zero if len(e.shape) == 2 else np.diag(a)
             case Call(f, arguments):
                 values = (self.value(argument, at) for argument in arguments)
-                return each(lambda *a: apply(f, f.order, *a), *values)
+                return each(lambda *a: self.apply(f, f.order, *a), *values)
             case Entry(array):
                 return np.asarray(self.value(array, at))[self.selection(e, at)]
             case Tabulated(indices, body):
@@ -203,8 +240,24 @@ class Evaluator:
             case At(body, variable, new):
                 changed = {**self.values, variable: self.value(new, at)}
                 shifts = {s: shift for s, shift in self.shifts.items() if s != variable}
-                return Evaluator(self.sizes, changed, shifts).value(body, at)
+                return Evaluator(self.sizes, changed, shifts, self.met).value(body, at)
         raise TypeError(e)
+
+    def apply(self, f: Function, order: int, a: Any, *rest: Any) -> Any:
+        if not f.primitive and f.body is None:
+            return stand_in(f, a, *rest)
+        if order:
+            h = step()
+            behind, here, ahead = (self.apply(f, order - 1, a + k * h, *rest) for k in (-1, 0, 1))
+            if may_have_corner(Call(f, ())):
+                refuse_corner(behind, here, ahead)
+            return (ahead - behind) / (2 * h)
+        if f.body is not None:
+            values: dict[Symbol, Any] = dict(zip(f.parameters, (a, *rest), strict=True))
+            return Evaluator({}, values, met=self.met).value(f.body, {})
+        if f.name == "Phi":
+            self.met.append(mp.npdf(a))  # About how near it is to 1.
+        return PRIMITIVES[f.name](a)
 
     def symbol(self, e: Symbol) -> Any:
         if isinstance(e, Named) and e not in self.values:
@@ -229,7 +282,8 @@ class Evaluator:
             shift = np.zeros(self.lengths(symbol.shape), dtype=object)
             shift.flat[place] = sign * step()
             shifts = {**self.shifts, symbol: shift + self.shifts.get(symbol, 0)}
-            self._neighbours[symbol, place, sign] = Evaluator(self.sizes, self.values, shifts)
+            moved = replace(self, shifts=shifts, _known={}, _neighbours={})
+            self._neighbours[symbol, place, sign] = moved
         return self._neighbours[symbol, place, sign]
 
     def derivative(self, e: Derivative, at: Indices) -> Any:
@@ -241,6 +295,8 @@ class Evaluator:
         result: Any = mp.zero
         for place in np.ravel(places):
             ahead, behind = (self.neighbour(symbol, place, s).value(inner, at) for s in (1, -1))
+            if may_have_corner(inner):
+                each(refuse_corner, behind, self.value(inner, at), ahead)
             slope = np.asarray((ahead - behind) / (2 * step()), dtype=object)
             result = np.where(np.equal(places, place), slope, np.asarray(result, dtype=object))
         return result

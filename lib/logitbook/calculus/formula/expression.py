@@ -1,13 +1,14 @@
 """The immutable tree that holds a formula exactly as it was written.
 
-Nothing is simplified here. Three readers share the tree and nothing else: `latex` typesets it,
-`lowering` hands it to SymPy, and `numeric` evaluates it. A node checks its shapes when it is made.
+Nothing is simplified here. Three passes share the tree and nothing else: typesetting, lowering to
+SymPy, and evaluation. Shapes are worked out on demand, so a formula in which they clash still has a
+tree, for a hint to repair.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
@@ -24,6 +25,7 @@ from .shapes import (
     long_axes,
     product as product_shape,
     quotient as quotient_shape,
+    square,
 )
 
 
@@ -36,17 +38,22 @@ class Domain(StrEnum):
     UNIT = "unit"
     """Strictly between 0 and 1."""
     BINARY = "binary"
+    SIGN = "sign"
+    COUNT = "count"
+    ONE_HOT = "one-hot"
     SYMMETRIC = "symmetric"
+    INVERTIBLE = "invertible"
+    DEFINITE = "positive definite"
     SUMS_TO_ONE = "sums_to_one"
     """A vector, or each row of a matrix, adds up to 1."""
+
+
+DISCRETE = (Domain.BINARY, Domain.SIGN, Domain.COUNT, Domain.ONE_HOT)
 
 
 @dataclass(frozen=True, eq=False)
 class Expr:
     """A node. Two nodes are equal when they are written alike."""
-
-    def __post_init__(self) -> None:
-        _ = self.shape
 
     @cached_property
     def shape(self) -> Shape:
@@ -60,6 +67,8 @@ class Expr:
         """The indices that no sum, product or table binds."""
         inner = free_indices(*children(self))
         match self:
+            case Applied(meaning=meaning):
+                return meaning.free
             case Entry(_, keys):
                 inner += [key for key in keys if isinstance(key, Index)]
             case Delta(i, j):
@@ -72,7 +81,7 @@ class Expr:
 
     @cached_property
     def _key(self) -> tuple[Any, ...]:
-        return (type(self), *(getattr(self, field.name) for field in fields(self)))
+        return (type(self), *(getattr(self, f.name) for f in fields(self)))
 
     @cached_property
     def _hash(self) -> int:
@@ -83,7 +92,7 @@ class Expr:
 
     def __getstate__(self) -> dict[str, Any]:
         """Without the cached hash, which differs from one process to the next."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {f.name: getattr(self, f.name) for f in fields(self)}
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Expr) and self._key == other._key)
@@ -92,6 +101,11 @@ class Expr:
 @dataclass(frozen=True, eq=False)
 class Constant(Expr):
     value: Fraction
+
+
+@dataclass(frozen=True, eq=False)
+class Pi(Expr):
+    pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,10 +130,9 @@ class Variable(Symbol):
     domain: Domain = Domain.REAL
 
     def _shape(self) -> Shape:
-        square = len(self.dims) == 2 and self.dims[0] == self.dims[1]
-        if self.domain == Domain.SYMMETRIC and not square:
-            raise ShapeError(f"only a square matrix can be symmetric, not {describe(self.dims)}")
-        if self.domain == Domain.SUMS_TO_ONE and not long_axes(self.dims):
+        if self.domain in (Domain.SYMMETRIC, Domain.INVERTIBLE, Domain.DEFINITE):
+            square(self.dims, f"only a square matrix can be {self.domain}")
+        if self.domain in (Domain.SUMS_TO_ONE, Domain.ONE_HOT) and not long_axes(self.dims):
             raise ShapeError("only a vector or a matrix can have entries that add up to 1")
         return self.dims
 
@@ -191,9 +204,12 @@ class Binary(Expr):
 class MatMul(Expr):
     left: Expr
     right: Expr
+    as_numpy: bool = False
+    """A 1×1 result keeps its axes. Otherwise it is a number, as in a textbook."""
 
     def _shape(self) -> Shape:
-        return product_shape(self.left.shape, self.right.shape)
+        shape = product_shape(self.left.shape, self.right.shape)
+        return shape if self.as_numpy or long_axes(shape) else ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -209,10 +225,16 @@ class Inverse(Expr):
     operand: Expr
 
     def _shape(self) -> Shape:
-        shape = self.operand.shape
-        if len(shape) != 2 or shape[0] != shape[1]:
-            raise ShapeError(f"only a square matrix has an inverse, not {describe(shape)}")
-        return shape
+        return (square(self.operand.shape, "only a square matrix has an inverse"),) * 2
+
+
+@dataclass(frozen=True, eq=False)
+class Determinant(Expr):
+    operand: Expr
+
+    def _shape(self) -> Shape:
+        square(self.operand.shape, "only a square matrix has a determinant")
+        return ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -225,9 +247,7 @@ class Diag(Expr):
         long = long_axes(self.operand.shape)
         if len(long) == 1:
             return long * 2
-        if len(self.operand.shape) == len(long) == 2 and long[0] == long[1]:
-            return long[:1]
-        raise ShapeError(f"diag takes a vector or a square, not {describe(self.operand.shape)}")
+        return (square(self.operand.shape, "diag takes a vector or a square"),)
 
 
 @dataclass(frozen=True)
@@ -271,7 +291,8 @@ Key = Index | int | Literal[":"] | None
 
 def check_key(key: Index | int, dim: Dim) -> None:
     if isinstance(key, Index) and key.dim != dim:
-        raise ShapeError(f"the index {key.name} runs over {key.dim.name}, not over {dim.name}")
+        clash = f"the index {key.name} runs over {key.dim.name}, not over {dim.name}"
+        raise ShapeError(clash, key.dim, dim)
     if isinstance(key, int) and (key < dim.first or (dim == ONE and key)):
         raise ShapeError(f"an axis of length {dim.name} has no entry {key}")
 
@@ -347,8 +368,9 @@ class Derivative(Expr):
         shape = self.top.shape
         for bottom in self.by:
             symbol = underlying(bottom)
-            if isinstance(symbol, Variable) and symbol.domain == Domain.BINARY:
-                raise ValueError(f"{symbol.name} is 0 or 1, so nothing has a derivative by it")
+            if isinstance(symbol, Variable) and symbol.domain in DISCRETE:
+                kind = "0 or 1" if symbol.domain == Domain.BINARY else "a whole number"
+                raise ValueError(f"{symbol.name} is {kind}, so nothing has a derivative by it")
             shape = quotient_shape(shape, bottom.shape)
         return shape
 
@@ -388,6 +410,45 @@ class Marked(Expr):
 
 
 @dataclass(frozen=True)
+class Word:
+    """A word of the language that is not a function of numbers, such as `norm`."""
+
+    name: str
+    make: Callable[..., Any] = field(compare=False)
+    takes: tuple[tuple[Any, ...], ...]
+    """Each list of the kinds of arguments that it accepts."""
+    usage: str
+    options: tuple[str, ...] = ()
+    """Its keywords, which may also follow the arguments in this order."""
+    kept: bool = True
+    """It stays in the tree by name, as `Applied`."""
+    stands_for: tuple[str, ...] = ()
+    """Words that it can do the work of, so that a ban on one of them bans it too."""
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        if self.kept:
+            return Applied(self, arguments, tuple(sorted(options.items())))
+        return self.make(*arguments, **options)
+
+
+@dataclass(frozen=True, eq=False)
+class Applied(Expr):
+    """A word with its arguments. It is shown as written, and valued by its `meaning`."""
+
+    word: Word
+    arguments: tuple[Any, ...]
+    options: tuple[tuple[str, Any], ...] = ()
+
+    @cached_property
+    def meaning(self) -> Expr:
+        made: Expr = self.word.make(*self.arguments, **dict(self.options))
+        return made
+
+    def _shape(self) -> Shape:
+        return self.meaning.shape
+
+
+@dataclass(frozen=True)
 class Condition:
     """What an operation needs of its operand."""
 
@@ -413,47 +474,5 @@ def children(e: Expr) -> Iterator[Expr]:
             yield from (child for child in parts if isinstance(child, Expr))
 
 
-def rebuilt(e: Expr, change: Callable[[Expr], Expr]) -> Expr:
-    """`e` with `change` applied to each of its children."""
-
-    def changed(part: Any) -> Any:
-        if isinstance(part, tuple):
-            return tuple(map(changed, part))
-        return change(part) if isinstance(part, Expr) else part
-
-    if isinstance(e, Symbol):
-        return e
-    return replace(e, **{field.name: changed(getattr(e, field.name)) for field in fields(e)})
-
-
-def parts(*roots: Expr) -> list[Expr]:
-    """Every distinct node that the roots depend on, through definitions, outermost first."""
-    seen: dict[Expr, None] = {}
-
-    def visit(e: Expr) -> None:
-        if e not in seen:
-            seen[e] = None
-            for child in [e.definition] if isinstance(e, Named) else children(e):
-                visit(child)
-
-    for root in roots:
-        visit(root)
-    return list(seen)
-
-
 def free_indices(*roots: Expr) -> list[Index]:
     return list(dict.fromkeys(index for e in roots for index in e.free))
-
-
-def rational(e: Expr) -> Fraction | None:
-    """The value of a formula made of numbers and the four operations, such as −1/2."""
-    match e:
-        case Constant(value):
-            return value
-        case Negative(operand) if (a := rational(operand)) is not None:
-            return -a
-        case Binary(op, left, right) if op != "**":
-            a, b = rational(left), rational(right)
-            if a is not None and b is not None and (b or op != "/"):
-                return a / b if op == "/" else {"+": a + b, "-": a - b, "*": a * b}[op]
-    return None

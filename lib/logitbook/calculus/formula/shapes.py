@@ -36,9 +36,16 @@ def describe(shape: Shape) -> str:
 class ShapeError(ValueError):
     """Shapes that do not fit together."""
 
+    def __init__(self, message: str, *sizes: Dim) -> None:
+        super().__init__(message)
+        self.sizes = sizes
+        """Two sizes that would have had to be equal, if that is the fault."""
 
-class PlacedShapeError(ShapeError):
-    """The same, with the smallest part of the text in which they meet."""
+
+def square(shape: Shape, demand: str) -> Dim:
+    if len(shape) != 2 or shape[0] != shape[1]:
+        raise ShapeError(f"{demand}, not {describe(shape)}", *shape if len(shape) == 2 else ())
+    return shape[0]
 
 
 def broadcast(a: Shape, b: Shape) -> Shape:
@@ -46,21 +53,22 @@ def broadcast(a: Shape, b: Shape) -> Shape:
     result = []
     for left, right in zip_longest(reversed(a), reversed(b), fillvalue=ONE):
         if left != right and ONE not in (left, right):
-            raise ShapeError(f"{describe(a)} and {describe(b)} cannot be combined entry by entry")
+            clash = f"{describe(a)} and {describe(b)} cannot be combined entry by entry"
+            raise ShapeError(clash, left, right)
         result.append(right if left == ONE else left)
     return tuple(reversed(result))
 
 
 def product(a: Shape, b: Shape) -> Shape:
-    """The shape of a matrix product. A 1×1 result is a number."""
+    """The shape of a matrix product, as NumPy has it."""
     if not (1 <= len(a) <= 2 and 1 <= len(b) <= 2):
         raise ShapeError(f"@ multiplies vectors and matrices, not {describe(a)} by {describe(b)}")
     if a[-1] != b[0]:
-        raise ShapeError(
+        clash = (
             f"{describe(a)} @ {describe(b)}: the inner sizes {a[-1].name} and {b[0].name} differ"
         )
-    shape = a[:-1] + b[1:]
-    return shape if long_axes(shape) else ()
+        raise ShapeError(clash, a[-1], b[0])
+    return a[:-1] + b[1:]
 
 
 def quotient(top: Shape, bottom: Shape) -> Shape:

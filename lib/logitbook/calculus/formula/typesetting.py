@@ -1,5 +1,7 @@
 """Typesets a formula as a textbook would: bold arrays, and only the brackets that are needed."""
 
+from typing import Any
+
 from .brackets import (
     Binds,
     Piece,
@@ -14,6 +16,7 @@ from .brackets import (
     tall,
 )
 from .expression import (
+    Applied,
     At,
     Binary,
     Call,
@@ -21,6 +24,7 @@ from .expression import (
     Constant,
     Delta,
     Derivative,
+    Determinant,
     Diag,
     Domain,
     Entry,
@@ -34,6 +38,7 @@ from .expression import (
     MatMul,
     Named,
     Negative,
+    Pi,
     Product,
     Size,
     Sum,
@@ -41,10 +46,12 @@ from .expression import (
     Tabulated,
     Transpose,
     Variable,
-    rational,
 )
+from .lettering import symbol_tex
 from .shapes import ONE, Dim, Index, long_axes
+from .walks import is_row, rational
 
+RELATIONS = {"<": "<", ">": ">", "<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
 SHORT = 9
 """The most symbols that sit well above a derivative's bar."""
 
@@ -150,6 +157,46 @@ def derivative(e: Derivative) -> Piece:
     return Piece(rf"\frac{{{d}}}{{{bottom}}}{top.tex}", Binds.PRODUCT, open_ended=True)
 
 
+def lying(e: Expr, as_row: bool) -> Piece:
+    """A 1-D vector is a column or a row, as its place in a product demands."""
+    if len(e.shape) != 1 or is_row(e, implied=True) == as_row:
+        return piece(e)
+    match e:
+        case Transpose(operand):
+            return piece(operand)
+        case Negative(operand):
+            return Piece("-" + at_least(Binds.PRODUCT, lying(operand, as_row)).tex, Binds.SIGNED)
+        case Binary("*", factor, vector) if not factor.shape:
+            return juxtaposed(piece(factor), lying(vector, as_row))
+    return piece(Transpose(e))
+
+
+def applied(e: Applied) -> Piece:
+    name, options = e.word.name, dict(e.options)
+    words: list[Any] = [name, *e.arguments]
+    match words:
+        case "dot" | "inner" | "solve" | "diag" | "logdet", *_:
+            return piece(e.meaning)
+        case "outer", a, b:
+            return juxtaposed(lying(a, as_row=False), lying(b, as_row=True))
+        case "matrix_power", a, k:
+            return raised(piece(a), latex(k))
+        case "norm", a if options.keys() <= {"ord"}:
+            kind = "_{1}" if options.get("ord") == 1 else "_{F}" if a.shape[1:] else ""
+            return Piece(rf"\lVert {latex(a)}\rVert{kind}")
+        case "grad" | "hess", f, by if by.shape:
+            sign = rf"\nabla{'^{2}' if name == 'hess' else ''}_{{{latex(by)}}}\,"
+            return Piece(sign + at_least(Binds.POWER, piece(f)).tex, Binds.PRODUCT, open_ended=True)
+        case "grad" | "hess" | "jac", f, by:
+            return derivative(Derivative(f, (by,) * (2 if name == "hess" else 1)))
+        case _, a, b if name in RELATIONS:
+            return Piece(bracketed(f"{latex(a)} {RELATIONS[name]} {latex(b)}", "[", "]"))
+    written = [latex(a) if isinstance(a, Expr) else rf"\text{{{a}}}" for a in e.arguments]
+    written += [rf"\text{{{key}={value}}}" for key, value in options.items()]
+    shown = {"trace": "tr", "maximum": "max", "minimum": "min"}.get(name, name).replace("_", r"\_")
+    return Piece(rf"\operatorname{{{shown}}}" + bracketed(", ".join(written)))
+
+
 def marked(e: Marked) -> Piece:
     inner = piece(e.operand)
     if e.style == "group":
@@ -170,8 +217,10 @@ def piece(e: Expr) -> Piece:
     match e:
         case Constant(value):
             return number(value)
+        case Pi():
+            return Piece(r"\pi")
         case Size(dim):
-            return Piece(dim.name)
+            return Piece(symbol_tex(dim.name, ()))
         case Symbol():
             return Piece(e.tex, Binds.POWER if "^" in e.tex or "'" in e.tex else Binds.ATOM)
         case Filled(value):
@@ -186,14 +235,18 @@ def piece(e: Expr) -> Piece:
         case Binary():
             return binary(e)
         case MatMul(left, right):
-            after = piece(right)
-            return juxtaposed(
-                piece(left), Piece(bracketed(after.tex)) if isinstance(right, MatMul) else after
-            )
+            after = lying(right, as_row=False)
+            if isinstance(right, MatMul):
+                after = Piece(bracketed(after.tex))
+            return juxtaposed(lying(left, as_row=True), after)
         case Transpose(operand):
             return raised(piece(operand), r"\top")
         case Inverse(operand):
             return raised(piece(operand), "-1")
+        case Determinant(operand):
+            return Piece(r"\det" + bracketed(latex(operand)))
+        case Applied():
+            return applied(e)
         case Diag(operand):
             return Piece(r"\operatorname{diag}" + bracketed(latex(operand)))
         case Call():
@@ -258,7 +311,12 @@ def restriction_tex(v: Variable) -> str:
         Domain.NONZERO: rf"{x} \ne 0",
         Domain.UNIT: f"0 < {x} < 1",
         Domain.BINARY: rf"{x} \in \{{0, 1\}}",
+        Domain.SIGN: rf"{x} = \pm 1",
+        Domain.COUNT: rf"{x} \in \{{0, 1, 2, \dots\}}",
+        Domain.ONE_HOT: rf"{v.tex} \text{{ is one-hot}}",
         Domain.SYMMETRIC: rf"{v.tex} = {v.tex}^{{\top}}",
+        Domain.INVERTIBLE: rf"\det {v.tex} \ne 0",
+        Domain.DEFINITE: rf"{v.tex} \succ 0",
     }[v.domain]
 
 

@@ -5,7 +5,19 @@ from operator import add, mul, sub, truediv
 
 import sympy as sp
 
-from logitbook.calculus.formula import Binary, Call, Constant, Expr, Negative, Variable
+from logitbook.calculus.formula import (
+    Applied,
+    Binary,
+    Call,
+    Constant,
+    Expr,
+    Named,
+    Negative,
+    Pi,
+    Variable,
+    rational,
+    substituted,
+)
 
 z, y = sp.symbols("z y", real=True)
 
@@ -74,6 +86,34 @@ class Expm1(Real):
         return sp.exp(self.args[0])
 
 
+class LogTail(Real):
+    """ln(1 − exp(−u)) for u = exp(v). It is about v far to the left, where u underflows."""
+
+    is_negative = True
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return TailSlope(self.args[0])
+
+
+class TailSlope(Positive):
+    """u/(exp(u) − 1) for u = exp(v)."""
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return -TailBend(self.args[0])
+
+
+class TailBend(Positive):
+    """s·(s + u − 1) for that slope s. It is positive because s + u = u/(1 − exp(−u)) > 1."""
+
+
+def _tail_slope(v: sp.Expr) -> sp.Expr:
+    return sp.exp(v) / (sp.exp(sp.exp(v)) - 1)
+
+
+CORNER = (
+    "This loss has a corner or a jump, as abs and maximum do, and Newton's method needs two "
+    "derivatives everywhere. A smooth stand-in for abs(a) is sqrt(1 + a**2)."
+)
 OPERATORS: dict[str, Callable[..., sp.Expr]] = {
     "+": add,
     "-": sub,
@@ -91,6 +131,8 @@ WORDS = {
     "cosh": sp.cosh,
     "sinh": sp.sinh,
     "tanh": sp.tanh,
+    "sin": sp.sin,
+    "cos": sp.cos,
 }
 MEANINGS = {
     Mills: lambda u: Density(u) / Normal(u),
@@ -98,6 +140,9 @@ MEANINGS = {
     LogSigma: lambda u: sp.log(Sigma(u)),
     LogNormal: lambda u: sp.log(Normal(u)),
     Expm1: lambda u: sp.exp(u) - 1,
+    LogTail: lambda v: sp.log(1 - sp.exp(-sp.exp(v))),
+    TailSlope: _tail_slope,
+    TailBend: lambda v: _tail_slope(v) * (_tail_slope(v) + sp.exp(v) - 1),
 }
 ELEMENTARY = {
     Sigma: lambda u: 1 / (1 + sp.exp(-u)),
@@ -116,13 +161,19 @@ def symbolic(e: Expr) -> sp.Expr:
             return -symbolic(operand)
         case Binary(op, left, right):
             return OPERATORS[op](symbolic(left), symbolic(right))
-        case Call(function, (argument,)) if not function.order:
-            if function.name == "abs":
-                raise ValueError(
-                    "abs has a corner, and Newton's method needs two derivatives everywhere. "
-                    "A smooth stand-in for abs(a) is sqrt(1 + a**2)."
-                )
-            return WORDS[function.name](symbolic(argument))
+        case Named(name, definition=value):
+            return sp.Symbol(name, real=True, positive=(rational(value) or 0) > 0)
+        case Pi():
+            return sp.pi
+        case Applied(meaning=meaning):
+            return symbolic(meaning)
+        case Call(function, arguments) if not function.order:
+            if function.name in WORDS:
+                return WORDS[function.name](*map(symbolic, arguments))
+            if function.body is None:
+                raise ValueError(CORNER)
+            given = dict(zip(function.parameters, arguments, strict=True))
+            return symbolic(substituted(function.body, given))
     raise ValueError("A loss is built from z, y, numbers, + - * / ** and functions such as exp.")
 
 

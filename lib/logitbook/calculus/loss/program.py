@@ -14,7 +14,7 @@ import sympy as sp
 from numpy.typing import NDArray
 from scipy import special
 
-from .primitives import Gap, Mills, y, z
+from .primitives import CORNER, Gap, Mills
 
 Array = NDArray[np.float64]
 Operand = int | float
@@ -35,6 +35,26 @@ def _sigma(u: Array) -> Array:
     return p
 
 
+def _log_tail(v: Array) -> Array:
+    u = np.exp(v)
+    left = np.where(v < -40, v, np.log(-np.expm1(-u)))
+    return np.where(v < 0, left, np.log1p(-np.exp(-u)))
+
+
+def _tail_slope(v: Array) -> Array:
+    u = np.exp(np.clip(v, -40, 7))  # Beyond these it is 1 and 0, to the last digit.
+    slope: Array = u * np.exp(-u) / -np.expm1(-u)
+    return slope
+
+
+def _tail_bend(v: Array) -> Array:
+    u, slope = np.exp(np.minimum(v, 7)), _tail_slope(v)
+    # The sum cancels for a small u, where the series of Bernoulli numbers takes over.
+    series = u / 2 + np.polyval([1 / 47900160, -1 / 1209600, 1 / 30240, -1 / 720, 1 / 12, 0], u * u)
+    bend: Array = slope * np.where(u < 0.25, series, slope + u - 1)
+    return bend
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": np.add,
     "multiply": np.multiply,
@@ -45,6 +65,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "log": np.log,
     "sinh": np.sinh,
     "cosh": np.cosh,
+    "sin": np.sin,
+    "cos": np.cos,
     "sigma": _sigma,
     "logsigma": lambda u: np.minimum(u, 0) - np.log1p(np.exp(-np.abs(u))),
     "density": lambda u: np.exp(-u * u / 2) / math.sqrt(2 * math.pi),
@@ -52,6 +74,9 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "lognormal": special.log_ndtr,
     "mills": lambda u: math.sqrt(2 / math.pi) / special.erfcx(-u / math.sqrt(2)),
     "gap": _gap,
+    "logtail": _log_tail,
+    "tailslope": _tail_slope,
+    "tailbend": _tail_bend,
 }
 
 
@@ -89,8 +114,8 @@ def compiled(formulas: Sequence[sp.Expr]) -> Program:
         return reduce(lambda a, b: step(name, a, b), map(visit, parts))
 
     def visit(e: sp.Expr) -> Operand:
-        if e in (z, y):
-            return (z, y).index(e)
+        if e.is_Symbol:
+            return "zy".index(e.name)
         if e.is_Atom:
             if not e.is_real or not math.isfinite(float(e)):
                 raise ValueError("The loss holds a number that is infinite, too large or not real.")
@@ -107,7 +132,9 @@ def compiled(formulas: Sequence[sp.Expr]) -> Program:
             return step("power", visit(e.base), visit(e.exp))
         if isinstance(e, Gap):
             return step("gap", visit(e.args[0]), visit(Mills(e.args[0])))
-        return step(e.func.__name__.lower(), visit(e.args[0]))
+        if (name := e.func.__name__.lower()) not in OPERATIONS:  # SymPy has made |a| of √(a²).
+            raise ValueError(CORNER)
+        return step(name, visit(e.args[0]))
 
     results = tuple(map(visit, formulas))
     return Program(tuple(steps), results)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import sympy as sp
 
 from .primitives import (
+    CORNER,
     WORDS,
     Density,
     Normal,
@@ -17,7 +18,7 @@ from .primitives import (
 )
 from .stable import stable
 
-sign = sp.Symbol("s", real=True)  # 2y − 1
+sign = sp.Dummy("s", real=True)  # 2y − 1
 NAMES = {function: word for word, function in WORDS.items()}
 
 
@@ -30,7 +31,7 @@ def readable(f: sp.Expr, order: int, binary: bool) -> list[str]:
         signed = f.subs(y, (sign + 1) / 2).diff(z, order)
         forms.append(signed.replace(_is_power_of_sign, lambda e: sign ** (e.exp % 2)))
     tidy = (tidied for form in forms for tidied in _arrangements(_unreflected(form)))
-    return sorted(dict.fromkeys(text(e) for e in tidy if not e.has(sp.pi)), key=_length)
+    return sorted(dict.fromkeys(text(e) for e in tidy), key=_length)
 
 
 def _length(written: str) -> int:
@@ -70,6 +71,8 @@ def text(e: sp.Expr) -> str:
     if e.is_Pow:
         return f"({text(e.base)})**({text(e.exp)})"
     if isinstance(e, sp.Function):
+        if e.func not in NAMES:
+            raise ValueError(CORNER)
         return f"{NAMES[e.func]}({text(e.args[0])})"
     return {sign: "(2*y - 1)", sp.E: "exp(1)"}.get(e, str(e))
 

@@ -1,6 +1,7 @@
 """Rewrites a formula into an equal one that floating point can evaluate far into the tails."""
 
 from collections.abc import Callable
+from functools import reduce
 
 import sympy as sp
 
@@ -9,6 +10,7 @@ from .primitives import (
     Expm1,
     LogNormal,
     LogSigma,
+    LogTail,
     Mills,
     Normal,
     Sigma,
@@ -38,7 +40,9 @@ def stable(e: sp.Expr) -> sp.Expr:
     if e.is_Mul:
         return _product(e)
     if isinstance(e, sp.log):
-        return _logarithm(e.args[0])
+        return _logarithm(_as_product(e.args[0]))
+    if e.is_Pow and e.exp.is_negative:
+        return _as_product(e.base) ** e.exp
     if isinstance(e, sp.tanh):
         return Sigma(2 * e.args[0]) - Sigma(-2 * e.args[0])
     return e
@@ -60,6 +64,15 @@ def _sum(e: sp.Expr) -> sp.Expr:
             if a == -b:
                 return b * sp.exp(u) * Expm1(v - u)
     return e
+
+
+def _as_product(e: sp.Expr) -> sp.Expr:
+    """A longer sum of positive terms that can overflow, by s + t = s/σ(ln s − ln t)."""
+    growing = [term for term in sp.Add.make_args(e) if _exponential(term)[1].has(z)]
+    terms = [term for term in (e - sp.Add(*growing), *growing) if term != 0]
+    if not all(term.is_positive for term in terms):
+        return e
+    return reduce(lambda s, t: s / Sigma(_logarithm(s) - _logarithm(t)), terms)
 
 
 def _exponential(term: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
@@ -101,6 +114,9 @@ def _logarithm(e: sp.Expr) -> sp.Expr:
             total += power * (LogSigma if isinstance(base, Sigma) else LogNormal)(base.args[0])
         elif isinstance(base, sp.cosh):
             total += power * (base.args[0] - LogSigma(2 * base.args[0]) - sp.log(2))
+        elif isinstance(base, Expm1) and power.is_Integer and sp.sign(u := base.args[0]) in (1, -1):
+            total += power * (LogTail(_logarithm(u * sp.sign(u))) + (u if u.is_positive else 0))
+            rest *= sp.sign(u) ** power
         elif isinstance(base, Density):
             total -= power * (base.args[0] ** 2 + sp.log(2 * sp.pi)) / 2
         else:

@@ -2,8 +2,19 @@
 
 from .proof import SymbolicProof, prove
 from .transcript import Transcript
-from .trials import DIGITS, FAR, IRREGULAR, LEFT_AND_RIGHT, MANY_DIGITS, SMALL, Point, Wording, draw
-from .verdict import Verdict, VerdictStatus, verify
+from .trials import (
+    DIGITS,
+    FAR,
+    IRREGULAR,
+    LEFT_AND_RIGHT,
+    MANY_DIGITS,
+    SMALL,
+    Point,
+    Trials,
+    Wording,
+    draw,
+)
+from .verdict import Verdict, VerdictStatus, verify, verify_under
 
 __all__ = [
     "DIGITS",
@@ -15,10 +26,12 @@ __all__ = [
     "Point",
     "SymbolicProof",
     "Transcript",
+    "Trials",
     "Verdict",
     "VerdictStatus",
     "Wording",
     "draw",
     "prove",
     "verify",
+    "verify_under",
 ]

@@ -1,6 +1,7 @@
 """The functions that SymPy is given, beyond its own."""
 
 from functools import lru_cache
+from typing import Any
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
@@ -12,8 +13,18 @@ class Unsupported(Exception):
     """The prover has no method for this. The claim may well be true."""
 
 
+def _in_order(cls: Any, i: sp.Expr, j: sp.Expr) -> sp.Expr | None:
+    return cls(j, i) if j.sort_key() < i.sort_key() else None
+
+
+SYMMETRIC = {"eval": classmethod(_in_order)}
+"""Makes a function's entries (i, j) and (j, i) one object."""
+
+
 def entry_of(variable: Variable, *indices: sp.Expr) -> sp.Expr:
-    return sp.Function(variable.name, real=True, variable=variable)(*indices)
+    symmetric = variable.domain in (Domain.SYMMETRIC, Domain.DEFINITE) and indices
+    extra = SYMMETRIC if symmetric else {}
+    return sp.Function(variable.name, real=True, variable=variable, **extra)(*indices)
 
 
 def domain_of(e: sp.Expr) -> Domain | None:
@@ -66,6 +77,46 @@ class Magnitude(sp.Function):
             odd = exponent % 2
             return self.args[0] ** (exponent - odd) * (self if odd else 1)
         return None
+
+
+class Sign(sp.Function):
+    """−1, 0 or 1. It is differentiated only where its argument is not 0."""
+
+    is_real = True
+    is_number = False
+
+    @classmethod
+    def eval(cls, x: sp.Expr) -> sp.Expr | None:
+        return sp.sign(x) if x.is_Rational else None
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.S.Zero
+
+    def _eval_power(self, exponent: sp.Expr) -> sp.Expr | None:
+        return self ** (2 - exponent % 2) if exponent.is_Integer and exponent > 2 else None
+
+
+class Sin(sp.Function):
+    """Its square is written by the cosine, so that the two are never taken to be unrelated."""
+
+    is_real = True
+    is_number = False
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return Cos(self.args[0])
+
+    def _eval_power(self, exponent: sp.Expr) -> sp.Expr | None:
+        if exponent.is_Integer and exponent > 1:
+            return (1 - Cos(self.args[0]) ** 2) ** (exponent // 2) * (self if exponent % 2 else 1)
+        return None
+
+
+class Cos(sp.Function):
+    is_real = True
+    is_number = False
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return -Sin(self.args[0])
 
 
 class Exp(sp.Function):

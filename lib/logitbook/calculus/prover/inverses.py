@@ -1,4 +1,4 @@
-"""Cancels a matrix against its inverse, which no formula for a single entry can do."""
+"""Cancels an inverse against a neighbour that is proved equal to its matrix, however written."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -7,10 +7,12 @@ from itertools import product
 from typing import NamedTuple
 
 from logitbook.calculus.formula import (
+    Applied,
     At,
     Binary,
     Constant,
     Derivative,
+    Determinant,
     Entry,
     Expr,
     Identity,
@@ -20,8 +22,10 @@ from logitbook.calculus.formula import (
     Named,
     Negative,
     Transpose,
+    long_axes,
     parts,
     rebuilt,
+    squeezed,
 )
 
 Equal = Callable[[Expr, Expr], bool]
@@ -54,6 +58,10 @@ def inverted(*roots: Expr) -> list[Expr]:
     return [e.operand for e in parts(*roots) if isinstance(e, Inverse)]
 
 
+def has_matrix_function(e: Expr) -> bool:
+    return any(isinstance(part, Inverse | Determinant) for part in parts(e))
+
+
 def _transposed(matrix: Expr) -> Expr:
     if isinstance(matrix, Inverse):
         return Inverse(_transposed(matrix.operand))
@@ -63,7 +71,7 @@ def _transposed(matrix: Expr) -> Expr:
 def _words(e: Expr) -> list[Word]:
     """`e` multiplied out, as far as that may bring a matrix next to an inverse."""
     match e:
-        case Named(definition=inner) if inverted(inner):
+        case Named(definition=inner) | Applied(meaning=inner) if inverted(inner):
             return _words(inner)
         case Marked(inner):
             return _words(inner)
@@ -129,6 +137,8 @@ def cancelled(e: Expr, equal: Equal) -> Expr:
         return e
     if isinstance(e, Named):
         return cancelled(e.definition, equal)
+    if isinstance(e, Applied):
+        return cancelled(e.meaning, equal)
     if isinstance(e, At) and inverted(e.value) and not e.value.free and (plain := _put_in(e)):
         return cancelled(plain, equal)
     if not isinstance(e, MatMul):
@@ -141,4 +151,6 @@ def cancelled(e: Expr, equal: Equal) -> Expr:
         for word in _words(e)
     ]
     result = reduce(lambda a, b: Binary("+", a, b), terms)
+    if e.shape and not long_axes(e.shape):
+        return Entry(squeezed(result), (None,) * len(e.shape))
     return Entry(result, (":", 0)) if len(e.shape) == 1 else result

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -10,6 +10,7 @@ import sympy as sp
 
 from logitbook.calculus.formula import (
     ONE,
+    Applied,
     At,
     Binary,
     Call,
@@ -17,6 +18,7 @@ from logitbook.calculus.formula import (
     Constant,
     Delta,
     Derivative,
+    Determinant,
     Diag,
     Dim,
     Domain,
@@ -30,6 +32,7 @@ from logitbook.calculus.formula import (
     MatMul,
     Named,
     Negative,
+    Pi,
     Product,
     Shape,
     Size,
@@ -39,19 +42,24 @@ from logitbook.calculus.formula import (
     Transpose,
     Variable,
     rational,
+    substituted,
+    unwrapped,
 )
 
 from .atoms import (
+    Cos,
     Exp,
     Magnitude,
     Phi,
-    Unsupported,
+    Sign,
+    Sin,
     density,
     entry_of,
     smooth,
 )
 from .decide import is_zero
-from .inverses import inverted
+from .inverses import has_matrix_function
+from .inversion import Inversion
 from .normal_form import tidied
 from .sums import (
     Kronecker,
@@ -82,6 +90,8 @@ class Scope:
     indices: Mapping[Index, sp.Expr] = field(default_factory=dict)
     values: Mapping[Variable, Callable[[Position], sp.Expr]] = field(default_factory=dict)
     nudges: tuple[Nudge, ...] = ()
+    arguments: Mapping[Variable, Expr] = field(default_factory=dict)
+    """Inside a function's body, what its parameters stand for."""
 
     def index(self, key: Index | int) -> sp.Expr:
         if isinstance(key, int):
@@ -91,8 +101,8 @@ class Scope:
     def binding(self, indices: Mapping[Index, sp.Expr]) -> Scope:
         return replace(self, indices={**self.indices, **indices})
 
-    def moves(self, e: sp.Expr) -> bool:
-        return any(nudge.t in free(e) for nudge in self.nudges)
+    def moving(self, e: sp.Expr) -> tuple[sp.Symbol, ...]:
+        return tuple(nudge.t for nudge in self.nudges if nudge.t in free(e))
 
 
 @dataclass(frozen=True)
@@ -103,21 +113,9 @@ class Need:
     entry: sp.Expr | None
     as_written: bool
     """No variable in it had been given another value, so a stated condition can cover it."""
-
-
-@dataclass(frozen=True)
-class UnknownInverse:
-    shape: Shape
-    generic: sp.Expr
-    position: Position
-    letter: Callable[..., sp.Expr]
-    symmetric: bool
-
-    def matrix(self, *at: sp.Expr) -> sp.Expr:
-        return substitute(self.generic, dict(zip(self.position, at, strict=True)))
-
-    def entry(self, i: sp.Expr, j: sp.Expr) -> sp.Expr:
-        return (self.letter(i, j) + self.letter(j, i)) / 2 if self.symmetric else self.letter(i, j)
+    in_function: bool = False
+    corner: bool = False
+    """It is that of |x| under one derivative, which may turn out to have no corner."""
 
 
 def anywhere(dim: Dim) -> sp.Expr:
@@ -159,8 +157,6 @@ def locate(e: Expr, position: Position, scope: Scope) -> tuple[Symbol, Position]
 def variable_entry(v: Variable, position: Position) -> sp.Expr:
     """A constrained array is written through a free one that reaches all its values."""
     at = without_ones(position, v.shape)
-    if v.domain == Domain.SYMMETRIC:
-        return (entry_of(v, *at) + entry_of(v, *at[::-1])) / 2
     if v.domain == Domain.SUMS_TO_ONE:
         k = fresh(next(dim.name for dim in reversed(v.shape) if dim != ONE))
         return entry_of(v, *at) + (1 - total(entry_of(v, *at[:-1], k), k)) / size(dim_of(k))
@@ -170,15 +166,17 @@ def variable_entry(v: Variable, position: Position) -> sp.Expr:
 class Lowering:
     """Lowers the formulas of one claim, and collects what they need in order to be defined."""
 
-    def __init__(self, *, multiply_inverses: bool = True) -> None:
-        """Products with an unknown inverse are long, and tell nothing about the conditions."""
-        self._multiply_inverses = multiply_inverses
+    def __init__(self, nonzero: Sequence[Expr] = (), *, multiply_inverses: bool = True) -> None:
+        """Products with an unknown inverse are long, and tell little about the conditions."""
+        self._nonzero, self._multiply_inverses = nonzero, multiply_inverses
         self.needs: dict[Need, None] = {}
-        self._inverses: list[UnknownInverse] = []
+        self.inversion = Inversion(self.at_rest)
 
-    @property
-    def has_unknown_inverse(self) -> bool:
-        return bool(self._inverses)
+    def at_rest(self, e: Expr, position: Position) -> sp.Expr:
+        """An entry for a question on the side, whose conditions are not the claim's."""
+        aside = Lowering()
+        aside.inversion = self.inversion
+        return aside.entry(e, position, Scope())
 
     def entry(self, e: Expr, position: Position, scope: Scope) -> sp.Expr:
         def part(operand: Expr) -> sp.Expr:
@@ -187,6 +185,8 @@ class Lowering:
         match e:
             case Constant(value) | Filled(value):
                 return sp.Rational(value.numerator, value.denominator)
+            case Pi():
+                return sp.pi
             case Size(dim):
                 return size(dim.name)
             case Symbol():
@@ -197,8 +197,10 @@ class Lowering:
                 return Kronecker(scope.index(i), scope.index(j))
             case Negative(operand):
                 return -part(operand)
-            case Marked(operand):
+            case Marked(operand) | Applied(meaning=operand):
                 return part(operand)
+            case Binary("**", base, exponent) if inner := _under_norm(base, exponent, scope):
+                return part(inner) ** (part(exponent) / 2)
             case Binary(_, left, right):
                 return self.arithmetic(e, part(left), part(right), scope)
             case MatMul(left, right):
@@ -207,15 +209,17 @@ class Lowering:
                 k = anywhere(right.shape[0])
                 a = self.entry(left, (*at[:rows], k), scope)
                 b = self.entry(right, (k, *at[rows:]), scope)
-                if not self._multiply_inverses and any(
-                    (a * b).has(known.letter) for known in self._inverses
+                if not (self._multiply_inverses or scope.nudges) and self.inversion.occurs_in(
+                    a * b
                 ):
                     return sp.Dummy("product", real=True)
                 return a * b if k == 0 else total(a * b, k)
             case Transpose(operand):
                 return self.entry(operand, position[::-1], scope)
             case Inverse(operand):
-                return self.inverse(operand, position, scope)
+                return self.of_matrix(operand, position, scope)
+            case Determinant(operand):
+                return self.of_matrix(operand, (), scope)
             case Diag(operand):
                 at = fitted(position[:1] * len(operand.shape), operand.shape)
                 on_diagonal = Kronecker(*position) if len(position) == 2 else 1
@@ -247,13 +251,20 @@ class Lowering:
                 return self.entry(body, position, Scope(scope.indices, values, nudges))
         raise TypeError(e)
 
-    def need(self, condition: Condition, entry: sp.Expr | None, scope: Scope) -> None:
+    def need(
+        self, condition: Condition, entry: sp.Expr | None, scope: Scope, corner: bool = False
+    ) -> None:
         if entry is not None:
             entry = substitute(entry, {nudge.t: sp.S.Zero for nudge in scope.nudges})
-        self.needs[Need(condition, entry, not scope.values)] = None
+        if scope.arguments:
+            condition = Condition(condition.kind, substituted(condition.operand, scope.arguments))
+        as_written = scope.values.keys() <= scope.arguments.keys()
+        self.needs[Need(condition, entry, as_written, bool(scope.arguments), corner)] = None
 
     def symbol(self, e: Symbol, position: Position, scope: Scope) -> sp.Expr:
-        if isinstance(e, Named) and not (scope.values or scope.nudges or inverted(e)):
+        if isinstance(e, Named) and not (
+            scope.values or scope.nudges or self._nonzero or has_matrix_function(e)
+        ):
             at, value, needs = _generic_entry(e)
             self.needs.update(needs)
             return substitute(
@@ -284,7 +295,7 @@ class Lowering:
         if power is not None and power.denominator == 1:
             if power < 0:
                 self.need(Condition("nonzero", e.left), a, scope)
-        elif power is not None and power > 0 and not scope.moves(a):
+        elif power is not None and power > 0 and not scope.moving(a):
             self.need(Condition("nonnegative", e.left), a, scope)
         else:
             self.need(Condition("positive", e.left), a, scope)
@@ -300,40 +311,77 @@ class Lowering:
         if f.body:
             given = zip(f.parameters, arguments, strict=True)
             values = {parameter: _constant(value) for parameter, value in given}
-            return self.entry(f.body, (), Scope({}, values, scope.nudges))
+            written = (
+                substituted(a, scope.arguments) if scope.arguments else a for a in e.arguments
+            )
+            stand_for = dict(zip(f.parameters, written, strict=True))
+            inner = Scope(
+                {}, {**scope.values, **values}, scope.nudges, {**scope.arguments, **stand_for}
+            )
+            return self.entry(f.body, (), inner)
         if not f.primitive:
             return smooth(replace(f, order=0))(f.order, *arguments)
         if f.name == "ln":
             self.need(Condition("positive", e.arguments[0]), a, scope)
-        if f.name == "abs" and scope.moves(a):
-            self.need(Condition("nonzero", e.arguments[0]), a, scope)
-        return {"exp": Exp, "ln": sp.log, "abs": Magnitude, "Phi": Phi, "phi": density}[f.name](a)
+        if f.name in ("abs", "sign") and scope.moving(a):
+            corner = f.name == "abs" and len(scope.nudges) == 1
+            self.need(Condition("nonzero", e.arguments[0]), a, scope, corner)
+        if f.name == "sign" and not scope.values and self.is_nonzero(e.arguments[0]):
+            return a / Magnitude(a)
+        return PRIMITIVES[f.name](a)
 
-    def inverse(self, matrix: Expr, position: Position, scope: Scope) -> sp.Expr:
-        """Only a diagonal matrix has an inverse that can be written entry by entry.
+    def is_nonzero(self, e: Expr) -> bool:
+        """By a condition under which the claim is made."""
+        at = tuple(map(anywhere, e.shape))
+        squares = (
+            self.at_rest(other, at) ** 2 for other in self._nonzero if other.shape == e.shape
+        )
+        return any(is_zero(self.at_rest(e, at) ** 2 - square, binary=False) for square in squares)
 
-        Any other is an unknown, shared by matrices that are proved equal.
-        """
+    def of_matrix(self, matrix: Expr, position: Position, scope: Scope) -> sp.Expr:
+        """An entry of its inverse or, with no position, its determinant."""
+        if matrix.shape[0] == ONE:
+            return self.entry(matrix, (sp.S.Zero,) * 2, scope) ** (-1 if position else 1)
         i, j = anywhere(matrix.shape[0]), anywhere(matrix.shape[0])
         a = self.entry(matrix, (i, j), scope)
-        if is_zero(a * (1 - Kronecker(i, j)), binary=False):
-            pivot = self.entry(matrix, position[:1] * 2, scope)
+        is_diagonal = is_zero(a * (1 - Kronecker(i, j)), binary=False)
+        if position or scope.moving(a):
+            pivot = substitute(a, {j: i}) if is_diagonal else None
             self.need(Condition("invertible", matrix), pivot, scope)
-            return Kronecker(*position) / pivot
+        if position and is_diagonal:
+            return Kronecker(*position) / self.entry(matrix, position[:1] * 2, scope)
+        nudged = [nudge.symbol for nudge in scope.nudges]
+        return self.inversion.of(
+            matrix,
+            position,
+            lambda e, at: self.entry(e, at, scope),
+            scope.moving,
+            nudged,
+            not scope.values,
+        )
 
-        self.need(Condition("invertible", matrix), None, scope)
-        if scope.moves(a) or any(":" in k.name for k in free(a) - {i, j}):
-            raise Unsupported("an inverse that is differentiated, or that depends on an index")
-        for known in self._inverses:
-            if known.shape == matrix.shape:
-                if is_zero(a - known.matrix(i, j), binary=False):
-                    return known.entry(*position)
-                if is_zero(a - known.matrix(j, i), binary=False):
-                    return known.entry(*position[::-1])
-        letter = sp.Function(f"inverse{len(self._inverses)}", real=True, matrix=matrix)
-        symmetric = is_zero(a - substitute(a, {i: j, j: i}), binary=False)
-        self._inverses.append(UnknownInverse(matrix.shape, a, (i, j), letter, symmetric))
-        return self._inverses[-1].entry(*position)
+
+PRIMITIVES = {
+    "exp": Exp,
+    "ln": sp.log,
+    "abs": Magnitude,
+    "sign": Sign,
+    "sin": Sin,
+    "cos": Cos,
+    "Phi": Phi,
+    "phi": density,
+}
+
+
+def _under_norm(base: Expr, exponent: Expr, scope: Scope) -> Expr | None:
+    """The sum of squares, if this power of a norm is smooth enough at 0 for the derivatives."""
+    power, root = rational(exponent), unwrapped(base)
+    while isinstance(base, Named) and all(nudge.symbol != base for nudge in scope.nudges):
+        base = base.definition
+    if not (isinstance(base, Applied) and base.word.name == "norm" and isinstance(root, Call)):
+        return None
+    smooth_enough = power and power > 0 and (power % 2 == 0 or power >= 2 * len(scope.nudges))
+    return root.arguments[0] if smooth_enough else None
 
 
 @lru_cache(maxsize=512)

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import sympy as sp
 
-from .atoms import Exp, Log, Magnitude, Phi, Smooth, Unsupported
+from .atoms import Cos, Exp, Log, Magnitude, Phi, Sign, Sin, Smooth, Unsupported
 from .ratios import ratio
 from .signs import signs
 from .sums import Total, dim_of, fresh, total
@@ -32,6 +32,10 @@ def normal(e: sp.Expr) -> sp.Expr:
         return power_of_magnitude(inner[0], sp.S.One)
     if isinstance(e, sp.sign):  # Only from the derivative of |x|, which needs x ≠ 0.
         return inner[0] / power_of_magnitude(inner[0], sp.S.One)
+    if isinstance(e, Sign):
+        return sign_of_product(inner[0])
+    if isinstance(e, Sin | Cos):
+        return of_angles(sp.sin if isinstance(e, Sin) else sp.cos, inner[0])
     if isinstance(e, Phi):
         return distribution(expanded(inner[0]))
     if isinstance(e, Smooth):
@@ -70,6 +74,28 @@ def distribution(x: sp.Expr) -> sp.Expr:
     if x == 0:
         return sp.S.Half
     return 1 - Phi(-x) if x.could_extract_minus_sign() else Phi(x)
+
+
+def sign_of_product(e: sp.Expr) -> sp.Expr:
+    def sign(base: sp.Expr) -> sp.Expr:
+        return sp.Integer(*known) if len(known := signs(base)) == 1 else Sign(base)
+
+    return sp.Mul(*(sign(base) ** abs(power) for base, power in ratio(e).factors()))
+
+
+def of_angles(function: sp.FunctionClass, angle: sp.Expr) -> sp.Expr:
+    """The sine or cosine of a sum, by the addition formulas."""
+    masks: dict[sp.Expr, sp.Expr] = {}
+    masked = sp.S.Zero
+    for term in ratio(angle).terms():
+        multiple, unit = term.as_coeff_Mul()
+        if unit == sp.pi and multiple.q <= 2:
+            masked += term
+        else:
+            whole = multiple.p if abs(multiple.p) <= 8 else sp.sign(multiple)
+            masked += whole * masks.setdefault(term / whole, sp.Dummy())
+    opened = sp.expand_trig(function(masked)).replace(sp.sin, Sin).replace(sp.cos, Cos)
+    return opened.xreplace({mask: unit for unit, mask in masks.items()})
 
 
 def exponential(e: sp.Expr) -> sp.Expr:

@@ -1,14 +1,16 @@
 """The symbolic pass: proves that two formulas agree in a generic entry, whatever the sizes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import sympy as sp
 
 from logitbook.calculus.formula import (
     ONE,
+    Call,
     Condition,
+    Derivative,
     Diag,
     Domain,
     Entry,
@@ -20,12 +22,15 @@ from logitbook.calculus.formula import (
     Variable,
     free_indices,
     parts,
+    substituted,
+    unwrapped,
 )
 
 from .atoms import Unsupported
-from .decide import has_sign, is_zero
+from .decide import TWO_VALUES, has_sign, is_zero
 from .inverses import cancelled, inverted
 from .lowering import Lowering, Need, Position, Scope, fitted
+from .matrices import with_inverses_cancelled
 from .signs import NONNEGATIVE, NONZERO, POSITIVE
 from .sums import index
 
@@ -86,11 +91,34 @@ def is_stated(need: Need, given: Sequence[Condition]) -> bool:
     return need.as_written and any(c.kind in kinds and c.operand in operands for c in given)
 
 
-def is_met(need: Need, binary: bool) -> bool:
+def is_met(need: Need, lowering: Lowering, binary: bool) -> bool:
+    forms, operand = lowering.inversion.forms, need.condition.operand
+    allowed, whole = ALLOWED[need.condition.kind], need.as_written and not operand.free
     try:
-        return need.entry is not None and has_sign(need.entry, ALLOWED[need.condition.kind], binary)
+        if need.entry is None:
+            return whole and forms.invertible(operand)
+        if has_sign(need.entry, allowed, binary):
+            return True
+        return whole and not operand.shape and forms.signs(operand) <= allowed
     except Unsupported:
         return False
+
+
+def _has_no_corner(left: Expr, right: Expr) -> bool:
+    """Whether one side is a first derivative and the other is continuous, as for max(0, u)².
+
+    If they agree wherever no |u| is at its corner, the derivative exists at the corners too.
+    """
+
+    def breaks(e: Expr) -> list[Expr]:
+        jumps = (part for part in parts(e) if isinstance(part, Call))
+        found = [part for part in jumps if part.function.name == "sign" or part.function.order]
+        return [*found, *(part for part in parts(e) if isinstance(part, Derivative))]
+
+    return any(
+        isinstance(whole := unwrapped(a), Derivative) and breaks(a) == [whole] and not breaks(b)
+        for a, b in ((left, right), (right, left))
+    )
 
 
 def _entries(lowering: Lowering, left: Expr, right: Expr) -> tuple[Position, sp.Expr, sp.Expr]:
@@ -109,45 +137,70 @@ def _equivalent_claims(left: Expr, right: Expr) -> Iterator[tuple[str, Expr, Exp
     matrices = inverted(left, right)
     cancel = partial(cancelled, equal=_equal)
     yield "cancelled", cancel(left), cancel(right)
-    for A in matrices if left.shape == right.shape != () else ():
+    for A in matrices if left.shape == right.shape and len(left.shape) in (1, 2) else ():
         if A.shape[1] == left.shape[0]:
             yield "multiplied", cancel(MatMul(A, left)), cancel(MatMul(A, right))
-        if left.shape[1:] == A.shape[:1]:
+        if left.shape[-1] == A.shape[0]:
             yield "multiplied", cancel(MatMul(left, A)), cancel(MatMul(right, A))
 
 
 def prove(left: Expr, right: Expr, given: Sequence[Condition] = ()) -> SymbolicProof | NoProof:
     """The sides have one shape, or one is a number that stands for every entry."""
-    variables = [e for e in parts(left, right) if isinstance(e, Variable)]
-    has_labels = any(v.domain == Domain.BINARY for v in variables)
-    lowering = Lowering(multiply_inverses=False)
+    one_hot = [
+        e for e in parts(left, right) if isinstance(e, Variable) and e.domain == Domain.ONE_HOT
+    ]
+    # Of a one-hot row, a proof may use that it adds up to 1, or else that its entries are 0 or 1.
+    for domain in (Domain.SUMS_TO_ONE, Domain.BINARY) if one_hot else ():
+        weaker = {v: replace(v, domain=domain) for v in one_hot}
+        stated = [Condition(c.kind, substituted(c.operand, weaker)) for c in given]
+        proof = prove(substituted(left, weaker), substituted(right, weaker), stated)
+        if isinstance(proof, SymbolicProof):
+            break
+    if one_hot:
+        own = {new: v for v, new in weaker.items()}
+        if isinstance(proof, SymbolicProof):
+            return replace(proof, restricted=tuple(own.get(v, v) for v in proof.restricted))
+        unmet = (Condition(c.kind, substituted(c.operand, own)) for c in proof.unmet)
+        return replace(proof, unmet=tuple(unmet))
     try:
-        direct = _entries(lowering, left, right)
+        return _prove(left, right, given)
     except Unsupported as error:
         return NoProof((), str(error))
 
+
+def _prove(left: Expr, right: Expr, given: Sequence[Condition]) -> SymbolicProof | NoProof:
+    variables = [e for e in parts(left, right) if isinstance(e, Variable)]
+    has_labels = any(v.domain in TWO_VALUES for v in variables)
+    has_signs = any(isinstance(e, Call) and e.function.name == "sign" for e in parts(left, right))
+    nonzero = [c.operand for c in given if c.kind == "nonzero" and has_signs]
+    lowering = Lowering(nonzero, multiply_inverses=False)
+    direct = _entries(lowering, left, right)
+
     needs = [need for need in lowering.needs if not is_stated(need, given)]
-    doubtful = [need for need in needs if not is_met(need, binary=False)]
-    if unmet := [need.condition for need in doubtful if not is_met(need, binary=True)]:
+    if any(need.corner for need in needs) and _has_no_corner(left, right):
+        needs = [need for need in needs if not need.corner]
+    doubtful = [need for need in needs if not is_met(need, lowering, binary=False)]
+    if unmet := [need.condition for need in doubtful if not is_met(need, lowering, binary=True)]:
         return NoProof(tuple(dict.fromkeys(unmet)))
 
     def attempts() -> Iterator[tuple[str, Position, sp.Expr, sp.Expr]]:
-        if not lowering.has_unknown_inverse:
+        if not lowering.inversion.known:
             yield "", *direct
             return
         for method, *sides in _equivalent_claims(left, right):
-            yield method, *_entries(Lowering(), *sides)
+            whole = Lowering(nonzero)
+            position, *both = _entries(whole, *sides)
+            a, b = (with_inverses_cancelled(e, whole.inversion.known) for e in both)
+            yield method, position, a, b
 
-    discharged = tuple(dict.fromkeys(need.condition for need in needs if need.as_written))
+    shown = (need for need in needs if need.as_written and not need.in_function)
+    discharged = tuple(dict.fromkeys(need.condition for need in shown))
     # Without the labels' two values first, so that the page names only a condition that it needs.
     uses = [True] if doubtful else [False, True][: 1 + has_labels]
-    try:
-        for method, position, a, b in attempts():
-            for binary in uses:
-                if is_zero(a - b, binary):
-                    unused = {Domain.REAL} if binary else {Domain.REAL, Domain.BINARY}
-                    restricted = tuple(v for v in variables if v.domain not in unused)
-                    return SymbolicProof(position, a, b, method, restricted, discharged)
-    except Unsupported as error:
-        return NoProof((), str(error))
+    for method, position, a, b in attempts():
+        for binary in uses:
+            if is_zero(a - b, binary):
+                unused = {Domain.REAL} if binary else {Domain.REAL, Domain.BINARY}
+                restricted = tuple(v for v in variables if v.domain not in unused)
+                return SymbolicProof(position, a, b, method, restricted, discharged)
     return NoProof(())

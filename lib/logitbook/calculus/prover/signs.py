@@ -6,7 +6,7 @@ import sympy as sp
 
 from logitbook.calculus.formula import Domain
 
-from .atoms import Exp, Log, Magnitude, Odds, Phi, domain_of
+from .atoms import Exp, Log, Magnitude, Odds, Phi, Sign, domain_of
 from .ratios import ratio
 from .sums import Kronecker, Total
 
@@ -20,6 +20,8 @@ OF_DOMAIN: dict[Domain | None, Signs] = {
     Domain.POSITIVE: POSITIVE,
     Domain.UNIT: POSITIVE,
     Domain.NONZERO: NONZERO,
+    Domain.SIGN: NONZERO,
+    Domain.COUNT: NONNEGATIVE,
 }
 
 
@@ -46,13 +48,17 @@ def evident_signs(e: sp.Expr) -> Signs:
         return plus(term := signs(e.args[0]), term)
     if isinstance(e, Magnitude | sp.Abs):
         return frozenset(map(abs, signs(e.args[0])))
+    if isinstance(e, Sign):
+        return signs(e.args[0])
     if isinstance(e, Log | sp.log):
         return signs(e.args[0] ** 2 - 1)
     if isinstance(e, Kronecker):
         return NONNEGATIVE
     if isinstance(e, Exp | sp.exp | Phi | Odds) or (e.is_Atom and e.is_positive):
         return POSITIVE
-    return OF_DOMAIN.get(domain_of(e), ANY)
+    if domain_of(e) == Domain.DEFINITE and len(set(e.args)) < 2:
+        return POSITIVE
+    return getattr(e, "signs", None) or OF_DOMAIN.get(domain_of(e), ANY)
 
 
 @lru_cache(maxsize=2**14)
@@ -68,4 +74,20 @@ def signs(e: sp.Expr) -> Signs:
     spread = {a: Odds(a) / (1 + Odds(a)) for a in between}
     spread |= {a: 1 + 1 / Odds(1 / a) for a in above_one}
     factors = ratio(e.xreplace(spread)).factors()
-    return evident & reduce(times, (evident_signs(base**power) for base, power in factors))
+    return evident & reduce(times, (_of_factor(base, power) for base, power in factors))
+
+
+def _of_factor(base: sp.Expr, power: int) -> Signs:
+    """A polynomial may show its sign once a square is completed, as 1 + z² − 2yz + y² does."""
+    evident = evident_signs(base**power)
+    if len(evident) == 1 or not base.is_Add:
+        return evident
+    found = ratio(base)
+    for g in found.top.ring.gens:
+        if found.top.degree(g) == 2 and found.bottom.is_one:
+            c, b, a = (found.top.coeff_wrt(g, k) for k in range(3))
+            if a.is_ground:
+                rest = found.expression(c - (b * b).quo_ground(4 * a.LC))
+                whole = plus(frozenset({0, 1 if a.LC > 0 else -1}), signs(rest))
+                return evident & (whole if power % 2 else frozenset(map(abs, whole)))
+    return evident

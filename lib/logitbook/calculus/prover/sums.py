@@ -7,7 +7,8 @@ bound names are canonical, so equal sums are the same object.
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from itertools import count, permutations, product
+from itertools import count, product
+from typing import Any
 
 import sympy as sp
 
@@ -174,11 +175,35 @@ def _sum_of_term(term: sp.Expr, k: sp.Symbol) -> sp.Expr:
 
 def _closed(term: sp.Expr, indices: list[sp.Symbol]) -> sp.Expr:
     """Name the indices by the height of the sum, so that no inner sum can capture them."""
-    dims = sorted(map(dim_of, indices))
-    names = [index(dim, f"{height(term)}.{place}") for place, dim in enumerate(dims)]
-    groups = [[k for k in indices if dim_of(k) == dim] for dim in dict.fromkeys(dims)]
-    # Trying every order only helps equal sums to look equal, so a long sum may go without.
-    orders = product(*(permutations(g) if len(g) <= 4 else [tuple(g)] for g in groups))
-    candidates = [term.xreplace(dict(zip(sum(order, ()), names, strict=True))) for order in orders]
-    best = min(candidates, key=sp.default_sort_key) if candidates[1:] else candidates[0]
-    return Total(best, *names)
+    order = _in_canonical_order(sp.Mul.make_args(term), indices)
+    names = [index(dim_of(k), f"{height(term)}.{place}") for place, k in enumerate(order)]
+    return Total(term.xreplace(dict(zip(order, names, strict=True))), *names)
+
+
+@lru_cache(maxsize=2**16)
+def _outline(e: sp.Expr) -> str:
+    return f"{type(e).__name__}({','.join(map(_outline, e.args))})" if e.args else str(e)
+
+
+def _in_canonical_order(factors: tuple[sp.Expr, ...], indices: list[sp.Symbol]) -> list[sp.Symbol]:
+    """Sorted by how each stands among the factors, so that equal sums look equal.
+
+    Indices are told apart by their factors, then by their neighbours', and so on. Those that still
+    tie are nearly always interchangeable. Where they are not, only a proof is lost.
+    """
+
+    def ranked(keys: Mapping[sp.Symbol, Any]) -> dict[sp.Symbol, int]:
+        return {k: sum(other < key for other in keys.values()) for k, key in keys.items()}
+
+    def surroundings(k: sp.Symbol) -> list[Any]:
+        marks = {m: index(dim_of(m), "#" if m == k else f"#{rank}") for m, rank in ranks.items()}
+        return sorted(_outline(f.xreplace(marks)) for f in factors if k in free(f))
+
+    ranks = ranked({k: dim_of(k) for k in indices})
+    while tied := {k for k in indices if list(ranks.values()).count(ranks[k]) > 1}:
+        finer = ranked({k: (ranks[k], surroundings(k) if k in tied else []) for k in indices})
+        if finer == ranks:
+            first = min((k for k in indices if k in tied), key=ranks.__getitem__)
+            finer = ranked({k: (ranks[k], k != first) for k in indices})
+        ranks = finer
+    return sorted(indices, key=ranks.__getitem__)

@@ -10,6 +10,7 @@ from sympy.printing.latex import LatexPrinter
 
 from logitbook.calculus.formula import (
     ONE,
+    Determinant,
     Expr,
     Inverse,
     MatMul,
@@ -120,6 +121,8 @@ class Transcript(LatexPrinter):
     def _print_Function(self, e: sp.Function, exp: str | None = None) -> str:
         if hasattr(e, "variable"):
             tex = self.subscripted(e.variable.entry_tex, e.args)
+        elif hasattr(e, "signs"):
+            tex = latex(Determinant(e.matrix))
         elif hasattr(e, "matrix"):
             tex = self.subscripted(bracketed(latex(Inverse(e.matrix)), "[", "]"), e.args)
         elif isinstance(e, Kronecker):

@@ -37,6 +37,7 @@ from logitbook.calculus.formula import (
 
 Pool = tuple[Fraction, ...]
 ZERO_ONE: Pool = (Fraction(0), Fraction(1), Fraction(1))
+MOSTLY_ZERO: Pool = (Fraction(1), *[Fraction(0)] * 9)
 SMALL: Pool = tuple(map(Fraction, (-1, 0, 1, 2)))
 IRREGULAR: Pool = tuple(Fraction(k, 100) for k in range(-150, 151) if k % 5)
 FAR: Pool = tuple(map(Fraction, (-100, -30, -10, 10, 30, 100)))
@@ -44,6 +45,8 @@ FAR: Pool = tuple(map(Fraction, (-100, -30, -10, 10, 30, 100)))
 DIGITS = 75
 MANY_DIGITS = 300
 """Enough to tell σ(400) from 1."""
+MOST_BITS = 12_000
+"""A point that would need more than this to be trusted is passed over."""
 MOST_PLACES = 12
 """How many combinations of a claim's free indices are tried at one point."""
 
@@ -85,12 +88,12 @@ class Counterexample:
 def counterexample(
     point: Point,
     at: Indices,
-    named: Sequence[Named],
+    derived: Mapping[str, Any] | None = None,
     sides: Sequence[Any] = (),
     problem: str = "",
     wording: Wording = LEFT_AND_RIGHT,
 ) -> Counterexample:
-    """`named` quantities are written out too, to help a reader who follows by hand."""
+    """`derived` quantities are written out too, to help a reader who follows by hand."""
     sizes = {dim.name: length for dim, length in reversed(list(point.sizes.items()))}
     indices = {k.name: place + k.dim.first for k, place in at.items()}
     exact = {**sizes, **{v.name: a for v, a in point.values.items()}, **indices}
@@ -99,9 +102,8 @@ def counterexample(
     if problem:
         return Counterexample(values, None, None, problem, f"{where}, there is {problem}.")
 
-    here = point.evaluator()
-    if derived := [f"{e.name} = {_text(here.value(e, {}), 4)}" for e in named]:
-        where += f" (so {', '.join(derived)})"
+    if derived:
+        where += f" (so {', '.join(f'{name} = {_text(a, 4)}' for name, a in derived.items())})"
     a, b = sides
     digits = next((n for n in range(4, 99) if _text(a, n) != _text(b, n)), 99)
     sentence = f"{where}, {wording.values.format(_text(a, digits), _text(b, digits))}"
@@ -119,8 +121,10 @@ def _text(a: Any, digits: int = 6) -> str:
 
 def draw(v: Variable, lengths: tuple[int, ...], pool: Pool, rng: random.Random) -> Numbers:
     def one() -> Fraction:
-        if v.domain == Domain.BINARY:
-            return Fraction(rng.randrange(2))
+        if v.domain in (Domain.BINARY, Domain.SIGN):
+            return Fraction(rng.randrange(2) or -(v.domain == Domain.SIGN))
+        if v.domain == Domain.COUNT:
+            return Fraction(math.ceil(abs(rng.choice(pool)) * (3 if pool is IRREGULAR else 1)))
         a = rng.choice(pool)
         if v.domain in (Domain.POSITIVE, Domain.NONZERO, Domain.UNIT) and not a:
             return one()
@@ -134,6 +138,16 @@ def draw(v: Variable, lengths: tuple[int, ...], pool: Pool, rng: random.Random) 
     if v.domain == Domain.SUMS_TO_ONE:
         rows = a.T if v.shape[-1] == ONE else a
         rows[..., -1] += 1 - rows.sum(axis=-1)
+    if v.domain == Domain.ONE_HOT:
+        rows = a.T if v.shape[-1] == ONE else a
+        rows *= 0
+        for place in np.ndindex(rows.shape[:-1]):
+            rows[(*place, rng.randrange(rows.shape[-1]))] = Fraction(1)
+    if v.domain in (Domain.INVERTIBLE, Domain.DEFINITE):
+        # As LU or LLᵀ, with no zero on a diagonal.
+        lower, upper = np.tril(a, -1) + np.diag(abs(np.diag(a)) + 1), np.triu(a, 1)
+        signs = np.diag([Fraction(rng.choice((-1, 1))) for _ in a])
+        a = lower @ (lower.T if v.domain == Domain.DEFINITE else upper + signs)
     return a
 
 
@@ -159,23 +173,25 @@ class Trials:
     def confirm(self) -> Counterexample | None:
         """Try irregular numbers at a few sizes: all 1, with N the largest, then with N small."""
         count = len(self.least)
-        for lengths in ([1] * count, range(2, 2 + count), [3, *[2] * count][:count]):
-            if found := self.attempt(lengths, IRREGULAR, DIGITS, draws=30):
+        undefined = None
+        for lengths in ([1] * count, [2, 3, 4, *[2] * count], [3, *[2] * count]):
+            found = self.attempt(lengths[:count], IRREGULAR, DIGITS, draws=30)
+            if found and not found.problem:
                 return found
-        return None
+            undefined = undefined or found
+        return undefined
 
     def search(self) -> Iterator[Counterexample]:
         """Failures, roughly from the easiest to redo by hand to the hardest."""
         count = len(self.least)
         small = sorted(product((1, 2, 3), repeat=count), key=lambda s: (math.prod(s), s))[:12]
         plan = [(s, pool) for s in small for pool in (ZERO_ONE,) * 3 + (SMALL,) * 4]
-        plan += [(s, IRREGULAR) for s in small[-2:]]
+        plan += [(s, IRREGULAR) for s in small[-2:]] + [(small[0], MOSTLY_ZERO)] * 3
         for lengths, pool in plan:
             if found := self.attempt(lengths, pool, DIGITS):
                 yield found
         for lengths, v in product(small[:3] * 4, self.variables):
-            found = self.attempt(lengths, SMALL, MANY_DIGITS, far=v)
-            if found and not found.problem:  # This far out, rounding can make a zero.
+            if found := self.attempt(lengths, SMALL, MANY_DIGITS, far=v):
                 yield found
         for axis, length in product(range(count), (4, 5, 7)):
             lengths = tuple(length if k == axis else 2 for k in range(count))
@@ -219,21 +235,42 @@ class Trials:
         if len(places) > MOST_PLACES:
             places = self.rng.sample(places, MOST_PLACES)
         for at in places:
-            try:
-                a, b = here.value(self.left, at), here.value(self.right, at)
-                gap = _largest(a - b)
-                if gap <= (1 + _largest(a)) * mp.mpf(10) ** (-0.3 * mp.dps):
+            first = self.gap(here, at)
+            if first == 0:
+                continue
+            # A true difference stays when the precision rises. Rounding makes a stable one too, as
+            # in cosh² − sinh², until there are digits for the largest and the smallest value met.
+            if (bits := 2 * mp.prec + 6 * _span(here.met)) > MOST_BITS:
+                return None
+            shown = 2 * mp.dps
+            with mp.workprec(bits):
+                finer = point.evaluator()
+                second = self.gap(finer, at)
+                if isinstance(second, str):
+                    return counterexample(point, at, problem=second)
+                if second == 0 or isinstance(first, str) or abs(second - first) > first / 1000:
                     continue
-                # A true difference stays when the precision doubles. Rounding error shrinks.
-                with mp.workdps(2 * mp.dps):
-                    finer = point.evaluator()
-                    a, b = finer.value(self.left, at), finer.value(self.right, at)
-                    if abs(_largest(a - b) - gap) < gap / 1000:
-                        return counterexample(point, at, self.named, (a, b), wording=self.wording)
-            except Undefined as problem:
-                return counterexample(point, at, (), problem=str(problem))
+                sides = [finer.value(e, at) for e in (self.left, self.right)]
+                derived = {e.name: finer.value(e, {}) for e in self.named}
+            with mp.workdps(shown):
+                return counterexample(point, at, derived, sides, wording=self.wording)
         self.tried += 1
         return None
+
+    def gap(self, here: Evaluator, at: Indices) -> Any:
+        """The largest difference, which is 0 if it is negligible, or why there is none."""
+        try:
+            a, b = here.value(self.left, at), here.value(self.right, at)
+        except Undefined as problem:
+            return str(problem)
+        gap = _largest(a - b)
+        return gap if gap > (1 + _largest(a)) * mp.mpf(10) ** (-0.3 * mp.dps) else 0
+
+
+def _span(values: Sequence[Any]) -> int:
+    """How many binary places the most extreme of the values lies from 1."""
+    numbers = (x for a in values for x in np.asarray(a, dtype=object).flat)
+    return max((abs(mp.mag(x)) for x in numbers if x), default=0)
 
 
 def _largest(a: Any) -> Any:

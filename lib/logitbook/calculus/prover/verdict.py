@@ -1,12 +1,18 @@
 """Joins the symbolic pass and the numeric pass. `proved` needs both."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from html import escape
 
-from logitbook.calculus.formula import Condition, Expr, describe, rational
+from logitbook.calculus.formula import (
+    Condition,
+    Domain,
+    Expr,
+    Variable,
+    describe,
+    rational,
+    substituted,
+)
 
 from .proof import NoProof, SymbolicProof, prove
 from .trials import LEFT_AND_RIGHT, Counterexample, Trials, Wording
@@ -36,6 +42,7 @@ class Verdict:
     proof: SymbolicProof | None = None
     unmet: tuple[Condition, ...] = ()
     """The conditions for want of which the proof stopped."""
+    holds_if_met: bool = False
 
     def __bool__(self) -> bool:
         return self.status is VerdictStatus.PROVED
@@ -43,12 +50,6 @@ class Verdict:
     def __repr__(self) -> str:
         words = [f"{self.status.replace('_', ' ').capitalize()}.", self.hint]
         return " ".join(filter(None, [*words, str(self.counterexample or "")]))
-
-    def _repr_html_(self) -> str:
-        headline, _, rest = repr(self).partition(".")
-        rest = re.sub("`([^`]+)`", r"<code>\1</code>", escape(rest))
-        mark = "✓" if self else "?" if self.status is VerdictStatus.UNPROVED else "✗"
-        return f'<p class="tex2jax_ignore mathjax_ignore"><b>{mark} {headline}.</b>{rest}</p>'
 
 
 def verify(
@@ -69,19 +70,48 @@ def verify(
     if isinstance(proof, SymbolicProof) and not failure:
         if trials.tried:
             return Verdict(VerdictStatus.PROVED, proof=proof)
-        return Verdict(
-            VerdictStatus.UNPROVED, "No point was found that meets the stated conditions."
-        )
+        return Verdict(VerdictStatus.UNPROVED, "No point was found at which to confirm the proof.")
 
+    unmet = proof.unmet if isinstance(proof, NoProof) else ()
+    proved_where_defined = bool(unmet) and _holds_under(left, right, (*given, *unmet))
     undefined = None
     for found in trials.search():
         if not found.problem:
             return Verdict(VerdictStatus.REFUTED, counterexample=found)
         undefined = undefined or found
-    unmet = proof.unmet if isinstance(proof, NoProof) else ()
-    if unmet and (undefined or failure):
-        return Verdict(VerdictStatus.UNDEFINED, counterexample=undefined or failure, unmet=unmet)
-    return Verdict(VerdictStatus.UNPROVED, _obstacle(proof), unmet=unmet)
+        if proved_where_defined:
+            break
+    status = VerdictStatus.UNDEFINED if unmet and (undefined or failure) else VerdictStatus.UNPROVED
+    return Verdict(
+        status,
+        _obstacle(proof) if status is VerdictStatus.UNPROVED else "",
+        undefined or failure if status is VerdictStatus.UNDEFINED else None,
+        unmet=unmet,
+        holds_if_met=proved_where_defined,
+    )
+
+
+def _holds_under(left: Expr, right: Expr, given: Sequence[Condition]) -> bool:
+    """A variable that has to be positive is made so, for the rules of signs go by domains."""
+    positive = {
+        v: replace(v, domain=Domain.POSITIVE)
+        for c in given
+        if c.kind == "positive" and isinstance(v := c.operand, Variable) and v.domain == Domain.REAL
+    }
+    return bool(verify_under(left, right, given, positive))
+
+
+def verify_under(
+    left: Expr, right: Expr, given: Sequence[Condition], changes: Mapping[Variable, Variable]
+) -> SymbolicProof | None:
+    """With some variables' domains changed: a proof that numbers confirm, or None."""
+    left, right = substituted(left, changes), substituted(right, changes)
+    given = [Condition(c.kind, substituted(c.operand, changes)) for c in given]
+    trials = Trials(left, right, given)
+    if trials.confirm() or not trials.tried:
+        return None
+    proof = prove(left, right, given)
+    return proof if isinstance(proof, SymbolicProof) else None
 
 
 def _obstacle(proof: SymbolicProof | NoProof) -> str:

@@ -1,21 +1,25 @@
 """A formula, marked by the checker, so that any equivalent form passes."""
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from logitbook.calculus.checker import DERIVATIVES, SECONDS, first_equal, judge, read_both
+from logitbook.calculus.checker import SECONDS, first_equal, judge, refuse_ambiguous
 from logitbook.calculus.formula import (
-    NUMPY_NAMES,
+    DERIVATIVES,
     D,
     Domain,
-    Expr,
+    Equality,
+    Function,
     Meaning,
     N,
-    Named,
-    mended,
-    numpy_formula,
-    sides,
+    Size,
+    Symbol,
+    Word,
+    book_names,
+    formula,
+    named,
+    read_answer,
+    unchecked,
     variable,
 )
 from logitbook.calculus.prover import VerdictStatus, Wording
@@ -29,11 +33,17 @@ from .answer import (
     Feedback,
 )
 from .fields import text_field
-from .sample_points import TARGET, formula_key
+from .sample_points import BOOK, TARGET, formula_key, page_tables
 
 SOLUTION_AND_YOURS = Wording(
     shapes="The solution is {} and yours is {}.", values="the solution is {} but yours is {}."
 )
+ONLY_WHERE_DEFINED = "It is right wherever it has a value, but it may not have one everywhere."
+
+
+def _own(name: str, names: Mapping[str, Meaning]) -> str:
+    """The one name of a word that has several."""
+    return meaning.name if isinstance(meaning := names[name], Function | Word) else name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,16 +65,12 @@ class Formula(Checkable):
         if not isinstance(given, str):
             return Feedback("unreadable", 'Give the formula as text, in quotes, like "X @ w".')
         names = self._names()
-        allowed = self._allowed(names)
         try:
-            # "g = X.T @ r" is read as its right side.
-            text = sides(mended(given))[-1]
-            for word in re.findall(r"[^\W\d]\w*", text):
-                if word in names and word not in allowed:
-                    using = ", ".join(self.using)
-                    raise ValueError(f"Here the answer may not use {word}. Write it with {using}.")
-            read_both(text, "0", allowed)
-            return within(SECONDS, self._judged, text)
+            reading, *others = read_answer(
+                given, formula(TARGET, names), names, self._banned(names)
+            )
+            refuse_ambiguous(reading, others)
+            return within(SECONDS, self._judged, reading.steps[0])
         except ValueError as error:
             return Feedback("unreadable", str(error))
         except TimeoutError:
@@ -83,41 +89,50 @@ class Formula(Checkable):
 
     def show(self, anchor: str, label: str) -> Control:
         names = self._names()
-        allowed = self._allowed(names)
+        banned = self._banned(names)
+        known = {*page_tables()["words"], *DERIVATIVES, *BOOK, *self.let, *self.define, TARGET}
         key = {
             "kind": self.kind,
             "using": list(self.using),
-            "banned": [name for name in names if name not in allowed],
+            "banned": [name for name in names if name in known and _own(name, names) in banned],
             **formula_key(names, self.using, self.solution, self.wrong),
         }
         return Control(text_field(anchor, label, self.describe().form), key)
 
     def _names(self) -> dict[str, Meaning]:
-        names = dict(NUMPY_NAMES)
+        names = dict(book_names())
         for name, description in self.let.items():
             words = description.split()
             shape = tuple({"N": N, "D": D}[word] for word in words if word.isupper())
             names[name] = variable(name, shape, Domain(next(filter(str.islower, words), "real")))
         for name, text in {**self.define, TARGET: self.target}.items():
-            names[name] = Named(name, name, name, numpy_formula(mended(text), names))
+            e = formula(text, names)
+            names[name] = e.dim if isinstance(e, Size) and name != TARGET else named(name, e)
         return names
 
-    def _allowed(self, names: Mapping[str, Meaning]) -> dict[str, Meaning]:
-        banned = [names[word] for word in (*DERIVATIVES, *self.without)]
+    def _banned(self, names: Mapping[str, Meaning]) -> dict[str, str]:
+        """Each name that an answer may not use, with what to say if it does."""
+        words = {_own(word, names) for word in (*DERIVATIVES, *self.without)}
+        words |= {m.name for m in names.values() if isinstance(m, Word) and words & {*m.stands_for}}
+        own = {name for name, meaning in names.items() if isinstance(meaning, Symbol)}
+        using = ", ".join(self.using)
+        spelt = {_own(word, names): word for word in self.without}
         return {
-            name: meaning
-            for name, meaning in names.items()
-            if (name in self.using if isinstance(meaning, Expr) else meaning not in banned)
+            name: f"Here the answer may not use {spelt.get(name, name)}. Write it with {using}."
+            for name in words | (own - set(self.using))
         }
 
-    def _judged(self, text: str) -> Feedback:
+    def _judged(self, step: Equality) -> Feedback:
         names = self._names()
-        k = first_equal([mended(wrong.answer) for wrong in self.wrong], text, names)
+        listed = [unchecked(wrong.answer, names) for wrong in self.wrong]
+        k = first_equal(listed, step.right) if step.right else None
         if k is not None:
             return Feedback("wrong", self.wrong[k].hint, self.wrong[k].mistake)
-        verdict = judge(TARGET, text, names, SOLUTION_AND_YOURS)
+        verdict = judge(step, SOLUTION_AND_YOURS)
         if verdict:
             return Feedback("right", "It is proved equal to the solution, for all sizes.")
+        if verdict.holds_if_met:
+            verdict = replace(verdict, hint=ONLY_WHERE_DEFINED)
         message = f"{verdict.hint} {verdict.counterexample or ''}".strip()
         message = message.replace(f"`{TARGET}`", "the solution")
         if verdict.status is VerdictStatus.UNPROVED:

@@ -4,17 +4,20 @@ The site's numerals.js is handed these tables, so each pattern must also be Java
 """
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from logitbook.calculus.formula import (
     FUNCTIONS,
+    MOST_BRACKETS,
     Evaluator,
     Undefined,
     depths,
-    mended,
-    numpy_formula,
+    formula,
     parts,
+    refuse_large,
     refuse_long,
+    refuse_long_numbers,
 )
 
 Patterns = Sequence[tuple[str, str]]
@@ -36,7 +39,7 @@ FACTORS = "Write `*` between factors."
 LIST_INSIDE = "Work out each entry by itself: `(1/4, 2/4)`, not `(1, 2)/4`."
 UNEVEN_ROWS = f"The brackets hold rows of different lengths. {LIST_INSIDE}"
 
-# The formula language would refuse or change these, so they come before its own slips.
+# These come before Unicode's variant characters are made plain.
 RAW_SLIPS: Patterns = [
     (r"#.*", ""),
     (r"[×⋅•]|(?<!\d)·|·(?!\d)", " * "),
@@ -54,6 +57,18 @@ RAW_FAULTS: Patterns = [
     (r"\\\w*|\$", f"“{{}}” is TeX. {ALLOWED}"),
     (r"[<>≤≥≠|∇∂Σ∑]|!=", f"“{{}}” is not part of a number. {ALLOWED}"),
     (r"log_?[\d₀-₉]+", "“{}” may name a base. Write `ln(2)`, or for base 10 `ln(2)/ln(10)`."),
+]
+SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+MARKS: Patterns = [(r"ᵀ|(?:\^|\*\*)\s*(?:T\b|⊤)|⊤", ".T"), (r"[¼-¾⅐-⅞]", r"(\g<0>)")]
+SIGNS: Patterns = [
+    (r"['′’](?!['′’]*\()", ".T"),
+    (r"[−–—‐]", "-"),
+    (r"\^", "**"),
+    (r"[⊙∘∗]", "*"),
+    (r"[÷⁄∕]", "/"),
+    (r"\b(?:np|numpy|sp|sympy|math|scipy|special|linalg)\.", ""),
+    (r"σ", "sigma"),
+    (r"[\u200b\ufeff]", ""),
 ]
 SLIPS: Patterns = [
     (r"^(?:[A-Za-z]\w* ?)?==? ?(?!.*=)", ""),  # L = 0.69
@@ -130,8 +145,13 @@ def _prepared(typed: str) -> str:
     refuse_long(typed)
     text = _rewritten(typed, RAW_SLIPS)
     _refuse(text, RAW_FAULTS)
-    text = _rewritten(mended(text), SLIPS)
+    text = re.sub("[⁻⁰¹²³⁴-⁹]+", lambda found: "**" + found[0].translate(SUPERSCRIPTS), text)
+    text = _rewritten(unicodedata.normalize("NFKC", _rewritten(text, MARKS)), SIGNS)
+    text = _rewritten(" ".join(text.split()), SLIPS)
     depth = [0, *depths(text)]
+    if max(depth) > MOST_BRACKETS:
+        raise ValueError(f"Brackets may be nested at most {MOST_BRACKETS} deep.")
+    refuse_long_numbers(text)
     if min(depth) < 0 or depth[-1]:
         raise ValueError("The brackets do not pair up. Close each one that you open.")
     return text
@@ -171,7 +191,8 @@ def _rows(text: str) -> list[list[str]]:
 
 def _value(entry: str) -> float:
     _refuse(entry, FAULTS)
-    e, here = numpy_formula(entry, NAMES), Evaluator({}, {})
+    e, here = formula(entry, NAMES), Evaluator({}, {})
+    refuse_large(e)
     try:
         # From the inside out, so that a tower of exponentials stops at its first huge storey.
         for part in sorted(parts(e), key=lambda part: len(parts(part))):

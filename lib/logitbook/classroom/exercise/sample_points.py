@@ -1,18 +1,19 @@
 """The points at which a page compares formulas, and the values of formulas there."""
 
+import json
 import random
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
 from mpmath import mp
 
 from logitbook.calculus.formula import (
-    NUMPY_NAMES,
     D,
     Dim,
     Domain,
@@ -21,10 +22,11 @@ from logitbook.calculus.formula import (
     N,
     Numbers,
     ShapeError,
+    Symbol,
     Undefined,
     Variable,
-    mended,
-    numpy_formula,
+    book_names,
+    formula,
     parts,
 )
 from logitbook.calculus.prover import DIGITS, FAR, IRREGULAR, MANY_DIGITS, SMALL, Point, draw
@@ -129,12 +131,12 @@ def formula_key(
 ) -> dict[str, Any]:
     """The shapes and values of an exercise's own quantities, its target among them."""
     quantities = quantities_in(names)
-    own = {name: e for name, e in quantities.items() if e is not NUMPY_NAMES.get(name)}
+    own = {name: e for name, e in quantities.items() if e is not BOOK.get(name)}
     known = {}
     for k, each in enumerate(wrong):
         with suppress(ShapeError):  # Such an answer is recognised by its text.
-            known[f"wrong {k}"] = numpy_formula(mended(each.answer), names)
-    right = numpy_formula(mended(solution), names)
+            known[f"wrong {k}"] = formula(each.answer, names)
+    right = formula(solution, names)
     needed = [own[TARGET], right, *(e for name, e in quantities.items() if name in using)]
     usable = [at for at in SAMPLES if all(entries(e, at) for e in needed)]
     if not any(at.use == "usual" for at in usable):
@@ -155,7 +157,7 @@ def formula_key(
 
 
 def quantities_in(names: Mapping[str, Meaning]) -> dict[str, Expr]:
-    return {name: meaning for name, meaning in names.items() if isinstance(meaning, Expr)}
+    return {name: meaning for name, meaning in names.items() if isinstance(meaning, Symbol)}
 
 
 def shapes_of(quantities: Mapping[str, Expr]) -> dict[str, list[str]]:
@@ -164,3 +166,14 @@ def shapes_of(quantities: Mapping[str, Expr]) -> dict[str, list[str]]:
 
 def values_at(quantities: Mapping[str, Expr], at: Sample) -> dict[str, list[float] | None]:
     return {name: entries(e, at) for name, e in quantities.items()}
+
+
+@cache
+def page_tables() -> dict[str, Any]:
+    """The language that the page's own reader of formulas knows."""
+    file = files("logitbook.classroom") / "static" / "language.json"
+    tables: dict[str, Any] = json.loads(file.read_text(encoding="utf-8"))
+    return tables
+
+
+BOOK = quantities_in(book_names())

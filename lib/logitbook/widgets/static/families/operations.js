@@ -1,6 +1,6 @@
 // The twin of the operations in calculus/loss/program.py.
 
-export const { exp, expm1, log, sinh, cosh, pow: power } = Math;
+export const { exp, expm1, log, sinh, cosh, sin, cos, pow: power } = Math;
 export const add = (a, b) => a + b;
 export const multiply = (a, b) => a * b;
 export const divide = (a, b) => a / b;
@@ -37,4 +37,20 @@ export const gap = (u, ratio) => (u < -TAIL ? excess(-u) : u + ratio);
 export function lognormal(u) {
   if (u < -TAIL) return (-u * u) / 2 - log(ROOT * mills(u));
   return u > 0 ? Math.log1p(-normal(-u)) : log(normal(u));
+}
+
+export function logtail(v) {
+  if (v < -40) return v;
+  return v < 0 ? log(-expm1(-exp(v))) : Math.log1p(-exp(-exp(v)));
+}
+
+export function tailslope(v) {
+  const u = exp(Math.min(Math.max(v, -40), 7));
+  return (u * exp(-u)) / -expm1(-u);
+}
+
+export function tailbend(v) {
+  const [u, slope] = [exp(Math.min(v, 7)), tailslope(v)];
+  const even = [1 / 47900160, -1 / 1209600, 1 / 30240, -1 / 720, 1 / 12, 0].reduce((sum, c) => sum * u * u + c);
+  return slope * (u < 0.25 ? u / 2 + even : slope + u - 1);
 }

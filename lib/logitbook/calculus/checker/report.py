@@ -1,0 +1,185 @@
+"""What `check` returns: a verdict, with the claim as it was understood and what it rests on."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+from logitbook.calculus.blackboard import display_math, math, style
+from logitbook.calculus.formula import (
+    Claim,
+    Condition,
+    Domain,
+    Entry,
+    Equality,
+    Expr,
+    Named,
+    Symbol,
+    Variable,
+    children,
+    definition_tex,
+    describe,
+    let_line,
+    parts,
+    plain,
+    side_tex,
+    symbol_tex,
+)
+from logitbook.calculus.prover import Verdict, VerdictStatus
+
+from .judging import Reliance
+
+# How a domain is said of a variable, and how it is said before one.
+DOMAINS = {
+    Domain.POSITIVE: ("is positive", "positive {}"),
+    Domain.NONZERO: ("is not zero", "nonzero {}"),
+    Domain.UNIT: ("is between 0 and 1", "{} between 0 and 1"),
+    Domain.BINARY: ("is 0 or 1", "{} of 0 or 1"),
+    Domain.SIGN: ("is −1 or 1", "{} of ±1"),
+    Domain.COUNT: ("is a count", "counts {}"),
+    Domain.ONE_HOT: ("is one-hot", "one-hot {}"),
+    Domain.SYMMETRIC: ("is symmetric", "symmetric {}"),
+    Domain.INVERTIBLE: ("is invertible", "invertible {}"),
+    Domain.DEFINITE: ("is positive definite", "positive definite {}"),
+    Domain.SUMS_TO_ONE: ("adds up to 1", "{} that adds up to 1"),
+}
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Report(Verdict):
+    headline: str
+    assumptions: tuple[str, ...]
+    """The domains that the verdict rests on, such as "y is 0 or 1"."""
+    conditions: tuple[str, ...]
+    """What must hold besides, such as "A is invertible". The status is then `undefined`."""
+    claim: Claim
+
+    @property
+    def reading(self) -> str:
+        """The claim as it was understood, in the plain language, with its `let` lines."""
+        return str(self.claim)
+
+    def _explanation(self) -> str:
+        return " ".join(filter(None, [self.hint, str(self.counterexample or "")]))
+
+    def __repr__(self) -> str:
+        said = f"{self.headline} {self._explanation()}".strip()
+        if not (self.claim.guessed or self.claim.textbook or self.claim.choices):
+            return said
+        return "\n    ".join([f"{said}\nRead as:", *self.reading.splitlines()])
+
+    def _repr_html_(self) -> str:
+        mark = "✓" if self or self.conditions else "?" if self.status == "unproved" else "✗"
+        rows = "".join(f"<div>{row}</div>" for row in map(_typeset, self.claim.steps))
+        symbols = ",</span> <span>".join(map(_legend, _symbols(self.claim)))
+        return (
+            f'{style()}<div class="lb-report" data-status="{self.status}">'
+            f'<p class="tex2jax_ignore mathjax_ignore"><b>{mark} {_prose(self.headline)}</b> '
+            f'{_prose(self._explanation())}</p><div class="lb-reading">{rows}</div>'
+            + (
+                f'<p class="lb-legend"><span>with</span> <span>{symbols}</span></p>'
+                if symbols
+                else ""
+            )
+            + "</div>"
+        )
+
+
+def _prose(text: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
+
+
+def _sides(claim: Claim) -> list[Expr]:
+    return [side for step in claim.steps for side in (step.left, step.right) if side]
+
+
+def _written(*formulas: Expr) -> list[Symbol]:
+    found = ([e] if isinstance(e, Symbol) else _written(*children(e)) for e in formulas)
+    return list(dict.fromkeys(symbol for each in found for symbol in each))
+
+
+def _symbols(claim: Claim) -> list[Symbol]:
+    """The variables, and then the definitions, each after those that it uses."""
+    definitions = (e.definition for e in claim.symbols if isinstance(e, Named))
+    written = _written(*_sides(claim), *definitions)
+    found = dict.fromkeys([*claim.symbols, *reversed(parts(*written))])
+    variables: list[Symbol] = [e for e in found if isinstance(e, Variable)]
+    return variables + [e for e in found if isinstance(e, Named) and e in written]
+
+
+def _legend(symbol: Symbol) -> str:
+    if isinstance(symbol, Named):
+        return math(definition_tex(symbol))
+    assert isinstance(symbol, Variable)
+    sizes = r" \times ".join(symbol_tex(dim.name, ()) for dim in symbol.shape)
+    space = math(rf"{symbol.tex} \in \mathbb{{R}}" + (f"^{{{sizes}}}" if sizes else ""))
+    return space if symbol.domain == Domain.REAL else f"{space} ({symbol.domain})"
+
+
+def _typeset(step: Equality) -> str:
+    if not (step.left and step.right):
+        return ""
+    if step.clash:
+        text = escape(f"{plain(step.left)} == {plain(step.right)}")
+        return f'<code class="mathjax_ignore">{text}</code>'
+    return display_math(f"{side_tex(step.left, step.right)} = {side_tex(step.right, step.left)}")
+
+
+def _sentence(condition: Condition) -> str:
+    e = condition.operand
+    while isinstance(e, Entry) and e.free and condition.kind != "invertible":
+        e = e.array
+    each = "each entry of " * (bool(e.shape) and condition.kind != "invertible")
+    return f"{each}{plain(e)} is {condition.kind}"
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def _domains(reliances: Sequence[Reliance]) -> str:
+    variables = dict.fromkeys(v for v, _ in reliances)
+    kinds = _listed([DOMAINS[v.domain][1].format(v.name) for v in variables])
+    false = " or ".join(dict.fromkeys(v.name for v, otherwise in reliances if otherwise))
+    return (f" for {kinds}" if kinds else "") + (f" only; false for other {false}" if false else "")
+
+
+def _about_the_books(claim: Claim, status: VerdictStatus) -> str:
+    """A letter that is not declared may not be the one that the reader has in mind."""
+    borrowed = [e for e in _written(*_sides(claim)) if e not in claim.symbols]
+    clash = status is VerdictStatus.SHAPE_ERROR
+    if not borrowed or not (claim.symbols or (claim.textbook and clash)):
+        return ""
+    listed = ", ".join(f"{e.name} is {describe(e.shape)}" for e in borrowed)
+    return f"Letters without a `let` line are the book's: {listed}."
+
+
+def report(claim: Claim, verdicts: Sequence[Verdict], reliances: Sequence[Reliance]) -> Report:
+    """From the one step that fails, or else from all of them."""
+    doubts = [verdict for verdict in verdicts if not verdict]
+    first = (doubts or verdicts)[0]
+    unmet = (c for verdict in doubts if verdict.holds_if_met for c in verdict.unmet)
+    conditions = tuple(dict.fromkeys(map(_sentence, unmet)))
+    headline, notes = f"{first.status.replace('_', ' ').capitalize()}.", [first.hint]
+    if first:
+        headline = f"Proved{_domains(reliances)}."
+    elif conditions:
+        domains = _domains(reliances)
+        headline = f"True where {_listed(conditions)}{',' * bool(domains)}{domains}."
+        notes = ["Elsewhere a side may have no value."]
+    elif first.status is not VerdictStatus.UNPROVED:
+        notes.append(_about_the_books(claim, first.status))
+    for v in dict.fromkeys(v for v, false in reliances if false and v not in claim.symbols):
+        anything = let_line(Variable(v.name, v.tex, v.entry_tex, v.dims)).removesuffix(" real")
+        notes.append(f"To allow any {v.name}, start with the line `{anything} real`.")
+    return Report(
+        VerdictStatus.UNDEFINED if conditions else first.status,
+        " ".join(filter(None, notes)),
+        first.counterexample,
+        first.mistake,
+        first.line,
+        headline=headline,
+        assumptions=tuple(dict.fromkeys(f"{v.name} {DOMAINS[v.domain][0]}" for v, _ in reliances)),
+        conditions=conditions,
+        claim=claim,
+    )
