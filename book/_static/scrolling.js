@@ -1,6 +1,6 @@
 // A formula, table or figure that scrolls by itself shows that there is more, and can be reached by keyboard.
 (() => {
-  const BOXES = `.lb-left, .lb-right, .lb-formula, .lb-definitions > div, .lb-side > :last-child,
+  const BOXES = `.lb-left, .lb-right, .lb-part, .lb-formula, .lb-definitions > div, .lb-side > :last-child,
     .math, mjx-container[display], p:has(> :is(.math, .folded-math)), .pst-scrollable-table-container, .cell_output, .output, pre`;
   let frame = 0;
 

@@ -81,6 +81,17 @@ def test_textbook_identities_are_proved(text):
         ("let f(x) = ½xᵀAx − bᵀx\n∇f(x) = ½(A + Aᵀ)x − b", "proved"),
         ("let θ: D\nlet J = ‖Xθ − y‖₂²/(2N)\n∇_θ J(θ) = (1/N) Xᵀ(Xθ − y)", "proved"),
         ("let W₁: k x n\nlet x: n\nlet ŷ = W_1 x\n∂‖\\hat{y}‖²/∂W₁ = 2ŷxᵀ", "proved"),
+        (r"\nabla_x x^T A x = x^T A + A x", "shape_error"),
+        ("let A: n x n\nlet x: n\nA x^T = A x", "shape_error"),
+        (r"\sum_i x_i x_i^T = \sum_i x_i^T x_i", "shape_error"),
+        (r"\sum_{i=1}^n x_i x_i^T = X^T X", "proved"),
+        (
+            r"\nabla_\theta \sum_{i=1}^m (\theta^T x^{(i)} - y^{(i)})^2 = 2X^T(X\theta - y)",
+            "proved",
+        ),
+        ("|AB| = |A||B|", "proved"),
+        ("let k = 3\ngrad(sum(w**k)) == k*w**(k - 1)", "proved"),
+        ("∇_x xᵀHx = (H + Hᵀ)x", "proved"),
         ("∂L/∂w = ∂L/∂z ∂z/∂w", "proved"),
         ("vᵀ∇²L v = ‖R^{1/2}Xv‖²", "proved"),
     ],
@@ -145,6 +156,16 @@ def test_a_hint_is_in_the_readers_letters_or_names_nothing(name, mistake, words)
     assert (verdict.mistake, words in verdict.hint) == (mistake, True), verdict.hint
 
 
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [("d/dz σ(z) = σ(z)(1 − σ(z))", "let z: real"), ("∂tr(X)/∂X = I", "let X: n x n")],
+)
+def test_a_clash_with_one_of_the_books_letters_offers_the_line_that_ends_it(text, line):
+    verdict = check(text)
+    assert (verdict.status, f"`{line}`" in verdict.hint) == ("shape_error", True)
+    assert check(f"{line}\n{text}")
+
+
 DOUBLING = "let a0: real\n" + "".join(f"let a{k + 1} = a{k} + a{k}\n" for k in range(25))
 CALLS = "let f0(t) = t\n" + "".join(f"let f{k + 1}(t) = f{k}(t) + f{k}(t)\n" for k in range(25))
 
@@ -157,6 +178,15 @@ CALLS = "let f0(t) = t\n" + "".join(f"let f{k + 1}(t) = f{k}(t) + f{k}(t)\n" for
         ("1/2N == 0.5/N", r"`1/2\*N`, or `1/\(2\*N\)`"),
         ("let A: n x n\nA^2 == A @ A", "two ways"),
         ("∇_x xᵀAx + bᵀx = (A + Aᵀ)x + b", "how far does the derivative reach"),
+        (r"\|A\|_2 = \|A\|_F", "Frobenius"),
+        (r"\|A\|_F^2 = A^T A", "`let A: n`"),
+        ("∇_x xᵀHx = 2Hx", "`let H: n x n`"),
+        ("DA = AD", "`let D: n x n`"),
+        (r"\frac{d}{dt} (a b) = \frac{da}{dt} \frac{db}{dt}", "Does a depend on t"),
+        ("let a, b: n\na × b = b × a", "cross product"),
+        (r"\psi(a + b) = \psi(b + a)", "function “psi”"),
+        ("g(z) = 1/(1 + e^{-z})", "function “g”"),
+        ("dw = X.T @ (p - y)", "“dw” is not defined"),
         ("gard(L) == g", "did you mean grad"),
         ("∇f(x) = 2x", "function “f” is not defined"),
         ("∇_w ‖w − w_0‖² = 2(w − w_0)", r"w\[0\]"),

@@ -142,6 +142,15 @@ def test_the_negative_binomial_is_not_convex_for_labels_that_are_not_counts():
     assert found.witness[1] < -2
 
 
+def test_a_constant_may_be_an_exponent_or_a_greek_letter():
+    found = Loss(r"\lambda (z - y)^q", labels="real", constants={"λ": 0.5, "q": 4})
+    np.testing.assert_allclose(found(3, 1), [8, 16, 24])
+
+
+def test_a_search_for_negative_curvature_survives_an_underflow():
+    assert loss("softplus(z) - y*ln(softplus(z))", labels="count").convex is not False
+
+
 def test_signs_as_labels_give_the_fit_of_zeros_and_ones():
     data, signed = tiny(), loss("softplus(-yz)", labels="sign")
     assert (signed.proved, signed.convex) == (True, True)

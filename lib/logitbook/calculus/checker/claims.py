@@ -67,7 +67,10 @@ def refuse_ambiguous(reading: Claim, others: Sequence[Claim]) -> None:
         def what_differs(a: Claim, b: Claim) -> str:
             ranks = {(v.name, len(v.shape)) for v in b.guessed}
             lets = [f"`{let_line(v)}`" for v in a.guessed if (v.name, len(v.shape)) not in ranks]
-            return " and ".join(lets or [c for c in a.choices if c not in b.choices])
+            said = lets or [c for c in a.choices if c not in b.choices]
+            return " and ".join(said or [f"`{let_line(v)}`" for v in a.guessed]) + (
+                "" if said else " to keep the book's other letters"
+            )
 
         raise ValueError(
             "This can be read in two ways, and holds in only one. Say which you mean: write "

@@ -92,7 +92,7 @@ class Doctor:
         self.tall = {v.shape[0] for v in self.variables if len(set(long_axes(v.shape))) == 2}
         self.dims = list(dict.fromkeys(dims))
         self.trials = 0
-        self.usual = [self.point(), self.point(less=1)]
+        self.usual = [self.point(), self.point(less=1), self.point(change=_mirrored)]
 
     def point(
         self,
@@ -229,6 +229,10 @@ class Doctor:
 
 def _scaled(e: Expr, scale: Remedy) -> Expr:
     return everywhere(scale.repair, scale.pattern, e)
+
+
+def _mirrored(v: Variable, a: Numbers) -> Numbers:
+    return -a if v.domain == Domain.REAL else a
 
 
 def _with_ones(a: Numbers) -> Numbers:

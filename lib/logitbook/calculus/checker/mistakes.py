@@ -130,7 +130,10 @@ RULES = [
         "a[:, None]",
         "Broadcasting lines {part} up with the last axis. To scale rows, add [:, None].",
     ),
-    Rule("broadcasting", "a[:, None]", "a", "{part} is a column, where a 1-D vector belongs."),
+    *(
+        Rule("broadcasting", column, "a", "{part} is a column, where a 1-D vector belongs.")
+        for column in ("a[:, None]", "a.reshape(-1, 1)", "a.reshape(n, 1)")
+    ),
     Rule(
         "diag missing",
         "a",

@@ -20,7 +20,6 @@ from logitbook.calculus.formula import (
     definition_tex,
     describe,
     let_line,
-    parts,
     plain,
     side_tex,
     symbol_tex,
@@ -64,23 +63,21 @@ class Report(Verdict):
 
     def __repr__(self) -> str:
         said = f"{self.headline} {self._explanation()}".strip()
-        if not (self.claim.guessed or self.claim.textbook or self.claim.choices):
+        if not (self.reading and (self.claim.guessed or self.claim.textbook or self.claim.choices)):
             return said
         return "\n    ".join([f"{said}\nRead as:", *self.reading.splitlines()])
 
     def _repr_html_(self) -> str:
         mark = "✓" if self or self.conditions else "?" if self.status == "unproved" else "✗"
         rows = "".join(f"<div>{row}</div>" for row in map(_typeset, self.claim.steps))
-        symbols = ",</span> <span>".join(map(_legend, _symbols(self.claim)))
+        symbols = list(map(_legend, _symbols(self.claim)))
+        items = ["with", *(f"{symbol}," for symbol in symbols[:-1]), *symbols[-1:]]
+        legend = " ".join(f'<span class="lb-part">{item}</span>' for item in items)
         return (
             f'{style()}<div class="lb-report" data-status="{self.status}">'
             f'<p class="tex2jax_ignore mathjax_ignore"><b>{mark} {_prose(self.headline)}</b> '
             f'{_prose(self._explanation())}</p><div class="lb-reading">{rows}</div>'
-            + (
-                f'<p class="lb-legend"><span>with</span> <span>{symbols}</span></p>'
-                if symbols
-                else ""
-            )
+            + (f'<p class="lb-legend">{legend}</p>' if symbols else "")
             + "</div>"
         )
 
@@ -100,16 +97,19 @@ def _written(*formulas: Expr) -> list[Symbol]:
 
 def _symbols(claim: Claim) -> list[Symbol]:
     """The variables, and then the definitions, each after those that it uses."""
-    definitions = (e.definition for e in claim.symbols if isinstance(e, Named))
-    written = _written(*_sides(claim), *definitions)
-    found = dict.fromkeys([*claim.symbols, *reversed(parts(*written))])
-    variables: list[Symbol] = [e for e in found if isinstance(e, Variable)]
-    return variables + [e for e in found if isinstance(e, Named) and e in written]
+
+    def with_inputs(symbol: Symbol) -> list[Symbol]:
+        inner = _written(symbol.definition) if isinstance(symbol, Named) else []
+        return [*(each for used in inner for each in with_inputs(used)), symbol]
+
+    written = [*claim.symbols, *_written(*_sides(claim))]
+    found = dict.fromkeys(each for symbol in written for each in with_inputs(symbol))
+    return sorted(found, key=lambda symbol: isinstance(symbol, Named))
 
 
 def _legend(symbol: Symbol) -> str:
     if isinstance(symbol, Named):
-        return math(definition_tex(symbol))
+        return display_math(definition_tex(symbol))
     assert isinstance(symbol, Variable)
     sizes = r" \times ".join(symbol_tex(dim.name, ()) for dim in symbol.shape)
     space = math(rf"{symbol.tex} \in \mathbb{{R}}" + (f"^{{{sizes}}}" if sizes else ""))
@@ -122,7 +122,8 @@ def _typeset(step: Equality) -> str:
     if step.clash:
         text = escape(f"{plain(step.left)} == {plain(step.right)}")
         return f'<code class="mathjax_ignore">{text}</code>'
-    return display_math(f"{side_tex(step.left, step.right)} = {side_tex(step.right, step.left)}")
+    sides = side_tex(step.left, step.right), "{}= " + side_tex(step.right, step.left)
+    return "".join(f'<span class="lb-part">{display_math(tex)}</span>' for tex in sides)
 
 
 def _sentence(condition: Condition) -> str:
@@ -144,14 +145,22 @@ def _domains(reliances: Sequence[Reliance]) -> str:
     return (f" for {kinds}" if kinds else "") + (f" only; false for other {false}" if false else "")
 
 
-def _about_the_books(claim: Claim, status: VerdictStatus) -> str:
+def _about_the_books(claim: Claim, proved: bool) -> str:
     """A letter that is not declared may not be the one that the reader has in mind."""
+    if claim.offer:
+        lines = _listed([f"`{line}`" for line in claim.offer])
+        return f"Letters without a `let` line are the book's. If these are your own, add {lines}."
     borrowed = [e for e in _written(*_sides(claim)) if e not in claim.symbols]
-    clash = status is VerdictStatus.SHAPE_ERROR
-    if not borrowed or not (claim.symbols or (claim.textbook and clash)):
+    defined = [e for e in borrowed if isinstance(e, Named)]
+    if not (claim.guessed if proved else claim.symbols or (claim.textbook and defined)):
         return ""
-    listed = ", ".join(f"{e.name} is {describe(e.shape)}" for e in borrowed)
-    return f"Letters without a `let` line are the book's: {listed}."
+    listed = [
+        f"`{let_line(e).removeprefix('let ')}`"
+        if e in defined
+        else f"{e.name} is {describe(e.shape)}"
+        for e in (defined if proved or not claim.symbols else borrowed)
+    ]
+    return f"Letters without a `let` line are the book's: {_listed(listed)}." if listed else ""
 
 
 def report(claim: Claim, verdicts: Sequence[Verdict], reliances: Sequence[Reliance]) -> Report:
@@ -167,8 +176,7 @@ def report(claim: Claim, verdicts: Sequence[Verdict], reliances: Sequence[Relian
         domains = _domains(reliances)
         headline = f"True where {_listed(conditions)}{',' * bool(domains)}{domains}."
         notes = ["Elsewhere a side may have no value."]
-    elif first.status is not VerdictStatus.UNPROVED:
-        notes.append(_about_the_books(claim, first.status))
+    notes.append(_about_the_books(claim, bool(first or conditions)))
     for v in dict.fromkeys(v for v, false in reliances if false and v not in claim.symbols):
         anything = let_line(Variable(v.name, v.tex, v.entry_tex, v.dims)).removesuffix(" real")
         notes.append(f"To allow any {v.name}, start with the line `{anything} real`.")

@@ -99,6 +99,8 @@ def rational(e: Expr) -> Fraction | None:
     match e:
         case Constant(value):
             return value
+        case Named(definition=definition):
+            return rational(definition)
         case Negative(operand) if (a := rational(operand)) is not None:
             return -a
         case Binary(op, left, right) if op != "**":

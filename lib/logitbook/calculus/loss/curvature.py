@@ -48,7 +48,7 @@ def curvature(cases: Mapping[float, sp.Expr]) -> Curvature:
             )
             try:
                 value = exact.evalf(15, strict=True)
-            except PrecisionExhausted:
+            except (PrecisionExhausted, ZeroDivisionError):
                 continue
             if value.is_negative:
                 sentence = (

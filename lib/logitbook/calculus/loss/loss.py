@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logitbook.calculus.formula import Domain
+from logitbook.calculus.formula import Domain, canonical
 from logitbook.runtime import within
 
 from .analysis import TWO_LABELS, analyse
@@ -37,7 +37,7 @@ def _exact(constants: Mapping[str, float]) -> dict[str, Fraction]:
             raise ValueError(
                 f"The constant {name} must be a number within ±1e100; it is {value!r}."
             )
-    return {name: Fraction(repr(float(value))) for name, value in constants.items()}
+    return {canonical(name): Fraction(repr(float(value))) for name, value in constants.items()}
 
 
 class Loss:

@@ -159,6 +159,8 @@ def symbolic(e: Expr) -> sp.Expr:
             return {"z": z, "y": y}[e.name]
         case Negative(operand):
             return -symbolic(operand)
+        case Binary("**", base, Named() as exponent):  # By name, f′ would divide by the base.
+            return symbolic(base) ** sp.Rational(rational(exponent))
         case Binary(op, left, right):
             return OPERATORS[op](symbolic(left), symbolic(right))
         case Named(name, definition=value):

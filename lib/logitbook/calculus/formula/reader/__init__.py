@@ -1,14 +1,17 @@
 """The one reader of text: spelling → tokens → syntax → meaning."""
 
-from .claims import Claim, Equality, read_answer, read_claim
+from .claims import read_answer, read_claim
 from .core import checked
 from .formulas import book_names, define_function, formula, parse, unchecked
+from .readings import Claim, Equality
 from .symbols import named
+from .tokens import canonical
 
 __all__ = [
     "Claim",
     "Equality",
     "book_names",
+    "canonical",
     "checked",
     "define_function",
     "formula",

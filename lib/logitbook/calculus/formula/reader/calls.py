@@ -53,8 +53,8 @@ class Calls(Core):
         called = self.scope[str(name)]
         if isinstance(called, Word) and called.name in ("Sum", "Product"):
             match inside.children:
-                case [Tree(data="letter", children=[index]), _, term] if (
-                    str(index) not in self.scope
+                case [Tree(data="letter", children=[index]), _, term] if not isinstance(
+                    self.scope.names.get(str(index)), Index
                 ):
                     return self.bound(n, called, [str(index)], None, term)
         return self.apply(n, called, scripts, *self.arguments(inside))

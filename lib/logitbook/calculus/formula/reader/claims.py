@@ -1,197 +1,25 @@
-"""Reads a whole claim, in each way that its shapes allow."""
+"""Reads a whole claim, or the answer to an exercise."""
 
-import heapq
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import count
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 from logitbook.calculus.formula.expression import (
-    Applied,
-    Binary,
     Expr,
-    Symbol,
-    Transpose,
     Variable,
-    children,
 )
-from logitbook.calculus.formula.limits import depths, refuse_large, refuse_long
-from logitbook.calculus.formula.plain_text import let_line, plain
-from logitbook.calculus.formula.shapes import Dim, ShapeError, long_axes
+from logitbook.calculus.formula.limits import depths, refuse_long
+from logitbook.calculus.formula.plain_text import let_line
+from logitbook.calculus.formula.shapes import ShapeError
 from logitbook.calculus.formula.vocabulary import BOOK_DEFINITIONS, BOOK_SYMBOLS, Meaning
-from logitbook.calculus.formula.walks import parts, rational
 
-from .core import checked
-from .meaning import Reader
-from .scope import Guesses, Scope
+from .readings import Claim, Equality, Retry, equality, read_side, readings
+from .scope import Guesses, Scope, no_function
 from .statements import Definition, Side, equalities, let_statement, sides, statements
 from .symbols import ClaimScope, declared, definition_syntax, kinds_with, on_line
 
-MOST_ATTEMPTS = 150
 TEXTBOOK = re.compile(r"[\\∇∂‖{]")
-ON_ARRAYS = ("sum", "mean", "prod", "norm", "softmax", "logsumexp", "trace", "dot", "inner")
-
-
-@dataclass(frozen=True)
-class Equality:
-    line: int
-    left: Expr | None
-    right: Expr | None
-    """A side is None if a clash of shapes kept it from being read to its end."""
-    clash: str = ""
-    """Where shapes clash inside a side."""
-
-    @property
-    def fits(self) -> bool:
-        return bool(self.left and self.right and not self.clash and _fit(self.left, self.right))
-
-
-@dataclass(frozen=True)
-class Claim:
-    """One reading of a text."""
-
-    steps: tuple[Equality, ...]
-    symbols: tuple[Symbol, ...] = ()
-    """Declared, guessed and defined, in that order."""
-    guessed: tuple[Variable, ...] = ()
-    choices: tuple[str, ...] = ()
-    """How to write each part that could have meant something else."""
-    textbook: bool = False
-
-    def __str__(self) -> str:
-        rows, previous = list(map(let_line, self.symbols)), None
-        for step in self.steps:
-            if step.left and step.right:
-                left = "" if step.left is previous else f"{plain(step.left)} "
-                rows.append(f"{left}== {plain(step.right)}")
-                previous = step.right
-        return "\n".join(rows)
-
-
-def _fit(left: Expr, right: Expr) -> bool:
-    """A plain number stands for every entry, and a 1×1 array is a number."""
-    numbers = rational(left) is not None or rational(right) is not None
-    return numbers or left.shape == right.shape or not long_axes(left.shape + right.shape)
-
-
-class Retry(Exception):
-    """An unknown size has been found, so the text is read again."""
-
-
-def _side(side: Side, scope: Scope, guesses: Guesses) -> tuple[Expr | None, str]:
-    e = None
-    try:
-        refuse_large(e := Reader(side.text, scope).formula(side.syntax))
-        return checked(e), ""
-    except ShapeError as clash:
-        if guesses.learn(clash):
-            raise Retry from None
-        return e, str(clash)
-
-
-def _equality(
-    line: int, left: tuple[Expr | None, str], right: tuple[Expr | None, str], guesses: Guesses
-) -> Equality:
-    (a, first), (b, second) = left, right
-    if a and b and not (first or second or _fit(a, b)) and len(a.shape) == len(b.shape):
-        for sizes in zip(a.shape, b.shape, strict=True):
-            if guesses.learn(ShapeError("", *sizes)):
-                raise Retry
-    return Equality(line, a, b, first or second)
-
-
-def _settled(attempt: Callable[[Guesses], Claim], guesses: Guesses, text: str) -> Claim:
-    """Reads until no more is learnt of the unknown sizes, and then gives them names."""
-    while True:
-        guesses.asked.clear()
-        try:
-            claim = attempt(guesses)
-        except Retry:
-            continue
-        open_sizes = list(dict.fromkeys(map(guesses.settled, guesses.sizes)))
-        if not (open_sizes := [dim for dim in open_sizes if dim in guesses.sizes]):
-            advice = (
-                options[guesses.taken.get(q, 0)].advice for q, options in guesses.asked.items()
-            )
-            return replace(claim, choices=tuple(filter(None, advice)))
-        of_letters = {dim for v in claim.guessed for dim in v.shape}
-        if all(step.fits for step in claim.steps):
-            for dim in open_sizes:
-                if dim not in of_letters and guesses.sizes[dim]:
-                    raise ValueError(guesses.sizes[dim])
-        taken = {v.name for v in claim.symbols} | set(
-            re.findall(r"(?<![A-Za-z])[a-z]\d*(?![A-Za-z])", text)
-        )
-        letters = [*("mnkq" if open_sizes[1:] else "nmkq"), *(f"n{k}" for k in range(1, 99))]
-        free = (letter for letter in letters if letter not in taken)
-        guesses.same |= {dim: Dim(next(free), 0, "ijk") for dim in open_sizes}
-
-
-def _nodes(claim: Claim) -> list[Expr]:
-    return parts(*(side for step in claim.steps for side in (step.left, step.right) if side))
-
-
-def _is_plausible(claim: Claim) -> bool:
-    """All shapes fit, and no letter was guessed to be a number that is transposed or summed."""
-
-    def is_idle(e: Expr) -> bool:
-        on_array = isinstance(e, Transpose) or (isinstance(e, Applied) and e.word.name in ON_ARRAYS)
-        return on_array and any(not a.shape and set(parts(a)) & numbers for a in children(e))
-
-    numbers = {v for v in claim.guessed if not v.shape}
-    return all(step.fits for step in claim.steps) and not any(map(is_idle, _nodes(claim)))
-
-
-def _broadcasts(claim: Claim) -> int:
-    sums = (e for e in _nodes(claim) if isinstance(e, Binary) and e.op in ("+", "-"))
-    return sum(len(e.left.shape) != len(e.right.shape) for e in sums)
-
-
-def _attempts(
-    attempt: Callable[[Guesses], Claim], text: str
-) -> Iterator[tuple[int, Claim | ValueError]]:
-    """Each way through the open questions, the most conventional first."""
-    serial = count()
-    waiting: list[tuple[int, int, dict[str, int]]] = [(0, next(serial), {})]
-    while waiting:
-        cost, _, taken = heapq.heappop(waiting)
-        guesses = Guesses(taken)
-        try:
-            yield cost, _settled(attempt, guesses, text)
-        except ValueError as error:
-            yield cost, error
-        for question, options in guesses.asked.items():
-            if question not in taken:
-                for k, option in enumerate(options[1:], start=1):
-                    heapq.heappush(
-                        waiting, (cost + option.cost, next(serial), taken | {question: k})
-                    )
-                taken = taken | {question: 0}
-
-
-def _readings(attempt: Callable[[Guesses], Claim], text: str) -> list[Claim]:
-    """Those in which all shapes fit, the likeliest first, or else the conventional one."""
-    fitting: list[Claim] = []
-    results: list[Claim | ValueError] = []
-    least = 1
-    for cost, result in _attempts(attempt, text):
-        if cost > least:
-            break
-        if len(results) == MOST_ATTEMPTS:
-            if fitting or isinstance(results[0], Claim):
-                raise ValueError(
-                    "This can be read in too many ways. Declare its letters with `let`."
-                )
-            break
-        results.append(result)
-        if isinstance(result, Claim) and _is_plausible(result):
-            fitting.append(result)
-            least = cost
-    if not fitting:
-        if isinstance(results[0], ValueError):
-            raise results[0]
-        return [results[0]]
-    return sorted(fitting, key=_broadcasts)
 
 
 def _is_textbook(text: str, found: Sequence[Side]) -> bool:
@@ -214,7 +42,7 @@ def read_claim(text: str) -> list[Claim]:
             else:
                 others.append((line, row))
     folded = " ".join(row for _, row in rows)
-    own = declared(lets, folded)
+    own = declared(lets)
     definitions = [let for let in lets if isinstance(let, Definition)]
     names = kinds_with(ClaimScope(own, Guesses(), False), definitions)
     bodies, chains = [], []
@@ -228,9 +56,10 @@ def read_claim(text: str) -> list[Claim]:
     found = list(dict.fromkeys(side for pair in pairs for side in pair))
     textbook = _is_textbook(text, [*bodies, *found])
 
-    def attempt(guesses: Guesses) -> Claim:
-        scope = ClaimScope(own, guesses, textbook)
-        scope.awaited = {let.name for let in definitions} - {*BOOK_SYMBOLS, *BOOK_DEFINITIONS}
+    def attempt(guesses: Guesses, with_book: bool = True) -> Claim:
+        scope = ClaimScope(own, guesses, textbook, with_book)
+        scope.awaited = {let.name for let in definitions if let.name not in scope}
+        scope.add_sizes(folded)
 
         def claim(*steps: Equality) -> Claim:
             variables = [v for v in own.values() if isinstance(v, Variable)]
@@ -248,18 +77,43 @@ def read_claim(text: str) -> list[Claim]:
         read = {}
         for side in found:
             with on_line(numbered(side.line)):
-                read[side] = _side(side, scope, guesses)
-        return claim(*(_equality(b.line, read[a], read[b], guesses) for a, b in pairs))
+                read[side] = read_side(side, scope, guesses)
+        for v in scope.guessed:
+            if scope.places[v.name] and scope.places[v.name] <= scope.before_bracket:
+                raise no_function(v.name)
+        return claim(*(equality(b.line, read[a], read[b], guesses) for a, b in pairs))
 
-    readings = _readings(attempt, folded)
-    _refuse_slip_of_case(readings[0], own)
-    return readings
+    first, *rest = readings(attempt, folded)
+    if not textbook:
+        _refuse_slip_of_case(first, own)
+    if not (textbook or first.guessed):
+        return [first, *rest]
+    # The reader may not know that H or X is taken, so the text is also read without the book.
+    written = {
+        str(n.children[0]) for side in (*bodies, *found) for n in side.syntax.find_data("letter")
+    }
+    borrowed = written & {*BOOK_SYMBOLS, *BOOK_DEFINITIONS} - {
+        "N",
+        "lam",
+        *own,
+        *(let.name for let in definitions),
+    }
+    is_foreign = first.guessed and borrowed <= set("DLHRgrvy")
+    if not borrowed or (first.fits and not is_foreign):
+        return [first, *rest]
+    try:
+        free = readings(partial(attempt, with_book=False), folded)[0]
+    except ValueError:
+        return [first, *rest]
+    if first.fits:
+        return [first, *rest, free] if free.fits and borrowed - set("vy") else [first, *rest]
+    return [replace(first, offer=tuple(map(let_line, free.guessed)) if free.fits else ())]
 
 
 def _refuse_slip_of_case(claim: Claim, own: Mapping[str, Meaning]) -> None:
     """In z == x @ w, the x that cannot fit is the book's X."""
     words = set(re.findall(r"\w+", str(claim)))
-    if not all(step.fits for step in claim.steps) and words & {"w", *BOOK_DEFINITIONS} - set(own):
+    if not claim.fits and words & {"w", *BOOK_DEFINITIONS} - set(own):
         for v in claim.guessed:
             if (other := v.name.swapcase()) in (*BOOK_SYMBOLS, *BOOK_DEFINITIONS):
                 raise ValueError(f"the name “{v.name}” is not defined; did you mean {other}?")
@@ -284,7 +138,7 @@ def read_answer(
 
     def attempt(guesses: Guesses) -> Claim:
         scope = Scope(names, guesses, textbook=textbook, banned=banned)
-        answer = _side(side, scope, guesses)
-        return Claim((_equality(1, (target, ""), answer, guesses),), textbook=textbook)
+        answer = read_side(side, scope, guesses)
+        return Claim((equality(1, (target, ""), answer, guesses),), textbook=textbook)
 
-    return _readings(attempt, row)
+    return readings(attempt, row)

@@ -1,5 +1,6 @@
 """The last stage: turns a parse into the tree. Text is only ever parsed, and never run."""
 
+import re
 import unicodedata
 from dataclasses import replace
 from fractions import Fraction
@@ -21,9 +22,9 @@ from logitbook.calculus.formula.expression import (
 )
 from logitbook.calculus.formula.functions import UNITY, over, power
 from logitbook.calculus.formula.plain_text import plain
-from logitbook.calculus.formula.shapes import ONE
+from logitbook.calculus.formula.shapes import ONE, ShapeError
 from logitbook.calculus.formula.vocabulary import EULER
-from logitbook.calculus.formula.walks import rational, unwrapped
+from logitbook.calculus.formula.walks import is_row, rational, unwrapped
 
 from .core import checked
 from .entries import Entries
@@ -48,6 +49,7 @@ class Reader(Terms, Entries):
             advice = "Nothing here shows the size of I. Write it as eye(n)."
             return self.use("eye", Size(self.scope.size(self.place(n), advice)))
         meaning = self.scope[str(name)]
+        self.scope.places[name].add(self.place(n))
         if isinstance(meaning, Word) and self.scope.open_letters:  # A reader's f alone is f(x).
             return self.fragment(meaning.usage)
         return meaning
@@ -101,6 +103,11 @@ class Reader(Terms, Entries):
                 f"In “{self.written(n)}”, how far does the derivative reach? Put brackets round "
                 "what is differentiated."
             )
+        as_in_a_textbook = self.scope.textbook and not re.search(r"@|\.T", self.written(n))
+        if as_in_a_textbook and re.search("[T⊤]|top|intercal", self.written(n)):
+            ranks = {len(checked(e).shape) for e in (left, right)}
+            if ranks == {1} and is_row(left) != is_row(right):
+                raise ShapeError(f"in “{self.written(n)}”: a row and a column cannot be added")
         return Binary("+" if sign.type == "PLUS" else "-", left, right)
 
     def sign(self, n: Syntax, sign: Token, operand: Syntax) -> Expr:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from logitbook.calculus.formula.expression import Expr, MatMul, Word
 from logitbook.calculus.formula.functions import times
 from logitbook.calculus.formula.plain_text import plain
+from logitbook.calculus.formula.shapes import ShapeError
 from logitbook.calculus.formula.walks import is_row
 
 from .scope import Option, Scope
@@ -67,6 +68,8 @@ def side_by_side(parts: Sequence[Expr], scope: Scope) -> Expr:
     def forced(a: Factor, b: Factor) -> Factor:
         if a.kind == b.kind:
             return Factor(times(a.e, b.e), a.kind)
+        if b.kind == "row":
+            raise ShapeError(f"a matrix cannot be multiplied by the row “{plain(b.e)}”")
         return Factor(matrix_product(a.e, b.e, scope), "column")
 
     factors = list(map(_factor, parts))

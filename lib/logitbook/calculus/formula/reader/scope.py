@@ -1,6 +1,7 @@
 """What names mean while a text is read, and the choices made where it could mean two things."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,6 +14,17 @@ from logitbook.calculus.formula.vocabulary import VOCABULARY, Meaning, variable
 from .tokens import unknown
 
 USUALLY_NUMBERS = "c t s k h alpha gamma eta epsilon tau rho kappa"
+
+
+UNCONVENTIONAL = 10
+"""The cost of a capital that is no matrix. Such a reading is offered, and never assumed."""
+
+
+def no_function(name: str) -> ValueError:
+    return ValueError(
+        f"the function “{name}” is not defined; define it with a line such as "
+        f"`let {name}(x) = …`, or to multiply, write *"
+    )
 
 
 class Option(NamedTuple):
@@ -80,6 +92,9 @@ class Scope:
         """Why a name may not be used."""
         self.guessed: list[Variable] = []
         self.indices: dict[str, Index] = {}
+        self.places: dict[str, set[str]] = defaultdict(set)
+        """Where each letter stands."""
+        self.before_bracket: set[str] = set()
 
     def kinds(self) -> dict[str, bool]:
         return {name: isinstance(meaning, Function | Word) for name, meaning in self.names.items()}
@@ -114,7 +129,11 @@ class Scope:
         if len(self.guessed) == MOST_GUESSES:
             raise ValueError(f"At most {MOST_GUESSES} letters may go without a `let` line.")
         ranks = (0, 1) if name in USUALLY_NUMBERS.split() else (1, 0)
-        costs = {2: 0, 1: 1, 0: 1} if name[0].isupper() else dict.fromkeys(ranks, 0)
+        costs = (
+            {2: 0, 1: UNCONVENTIONAL, 0: UNCONVENTIONAL}
+            if name[0].isupper()
+            else dict.fromkeys(ranks, 0)
+        )
         rank = list(costs)[self.choose(name, *(Option("", cost) for cost in costs.values()))]
         return self.guess(name, rank)
 

@@ -18,13 +18,15 @@ from logitbook.calculus.formula.vocabulary import (
     BOOK_DEFINITIONS,
     BOOK_SYMBOLS,
     VOCABULARY,
+    D,
     Meaning,
+    N,
     variable,
 )
 
 from .core import checked
 from .meaning import Reader
-from .scope import Guesses, Scope
+from .scope import Guesses, Option, Scope
 from .statements import Declaration, Definition
 from .syntax import Syntax, parsed, tokenised
 from .tokens import Names, canonical
@@ -52,15 +54,13 @@ def on_line(line: int | None) -> Iterator[None]:
         raise
 
 
-def declared(lets: Sequence[Declaration | Definition], text: str) -> dict[str, Meaning]:
+def declared(lets: Sequence[Declaration | Definition]) -> dict[str, Meaning]:
     """The reader's sizes and variables."""
     names = [n for let in lets for n in (let.names if isinstance(let, Declaration) else [let.name])]
     if len(names) > MOST_NAMES:
         raise ValueError(f"At most {MOST_NAMES} names may be declared or defined.")
     stated = [size for let in lets if isinstance(let, Declaration) for size in let.sizes]
-    taken = {*names, *BOOK_SYMBOLS, *BOOK_DEFINITIONS}
-    used = [size for size in map(canonical, USED_AS_SIZE.findall(text)) if size not in taken]
-    sizes = {name: Dim(name, 0, "ijk") for name in (*stated, *used) if name != "1"}
+    sizes = {name: Dim(name, 0, "ijk") for name in stated if name != "1"}
     sizes |= {k: dim for k, dim in BOOK_SYMBOLS.items() if k in sizes and isinstance(dim, Dim)}
     if len(sizes) > MOST_SIZES:
         raise ValueError(f"A claim may have at most {MOST_SIZES} sizes.")
@@ -83,23 +83,28 @@ def declared(lets: Sequence[Declaration | Definition], text: str) -> dict[str, M
 class ClaimScope(Scope):
     """The book's z, p and L are worked out when they are met, from the X, w and y in force."""
 
-    def __init__(self, own: Mapping[str, Meaning], guesses: Guesses, textbook: bool) -> None:
-        names = {**VOCABULARY, **BOOK_SYMBOLS, **own}
-        super().__init__(names, guesses, textbook=textbook, open_letters=True)
+    def __init__(
+        self, own: Mapping[str, Meaning], guesses: Guesses, textbook: bool, with_book: bool = True
+    ) -> None:
+        book = BOOK_SYMBOLS if with_book else {name: BOOK_SYMBOLS[name] for name in ("N", "lam")}
+        super().__init__(
+            {**VOCABULARY, **book, **own}, guesses, textbook=textbook, open_letters=True
+        )
+        self.book_definitions = BOOK_DEFINITIONS if with_book else {}
         self.defined: list[Symbol] = []
         self.awaited: set[str] = set()
         self.calls = 0
 
     def kinds(self) -> dict[str, bool]:
-        return dict.fromkeys([*BOOK_DEFINITIONS, *self.awaited], False) | super().kinds()
+        return dict.fromkeys([*self.book_definitions, *self.awaited], False) | super().kinds()
 
     def __contains__(self, name: str) -> bool:
-        return name in self.names or name in BOOK_DEFINITIONS or name in self.awaited
+        return name in self.names or name in self.book_definitions or name in self.awaited
 
     def missing(self, name: str) -> Meaning:
         if name in self.awaited:
             raise ValueError(f"“{name}” is used before its definition is complete.")
-        if name not in BOOK_DEFINITIONS:
+        if name not in self.book_definitions:
             return super().missing(name)
         text = BOOK_DEFINITIONS[name]
         inputs = {k: self[k] for k in re.findall(r"\b\w\b", text) if k.isalpha()}
@@ -107,6 +112,13 @@ class ClaimScope(Scope):
             return named(name, Reader(text, Scope({**VOCABULARY, **inputs})).fragment(text))
         except ShapeError as clash:
             raise ShapeError(f"{name} is the book's `{text}`, and {clash}", *clash.sizes) from None
+
+    def add_sizes(self, text: str) -> None:
+        """The m of a sum up to m, or of eye(m), is a new size unless only the book's will fit."""
+        for name in map(canonical, USED_AS_SIZE.findall(text)):
+            if name not in self:
+                which = self.choose(f"size {name}", Option(""), Option("", 1), Option("", 1))
+                self.names[name] = (Dim(name, 0, "ijk"), N, D)[which]
 
     def define(self, let: Definition, syntax: Syntax) -> None:
         if let.parameters:

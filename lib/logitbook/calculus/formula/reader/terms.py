@@ -1,6 +1,5 @@
 """The rules for a term: its factors, and how far a function, a bar or a derivative reaches."""
 
-import re
 from itertools import pairwise
 from typing import Any
 
@@ -15,11 +14,13 @@ from logitbook.calculus.formula.expression import (
     Variable,
 )
 from logitbook.calculus.formula.functions import over, times
+from logitbook.calculus.formula.plain_text import plain
 from logitbook.calculus.formula.walks import parts, rational
 
 from .calls import Calls
 from .core import checked, node, with_base
 from .products import dotted, matrix_product, side_by_side
+from .scope import no_function
 from .syntax import Syntax
 
 
@@ -28,7 +29,10 @@ class Terms(Calls):
         if sign.type == "AT":
             return matrix_product(self.before_product(a), self.formula(b), self.scope)
         if sign.type == "DOT":
-            return dotted(self.shaped(a), self.shaped(b), self.scope)
+            left, right = self.shaped(a), self.shaped(b)
+            if sign in ("×", r"\times") and len(left.shape) == len(right.shape) == 1:
+                raise ValueError("There is no cross product. For two vectors, write @, * or outer.")
+            return dotted(left, right, self.scope)
         if sign.type == "TIMES":
             return times(self.formula(a), self.formula(b))
         if b.data != "run":
@@ -88,22 +92,19 @@ class Terms(Calls):
                 kept.append(item)
                 continue
             inside = [part for part in group.children[0].children if isinstance(part, Tree)]
-            letters = all(part.data == "letter" for part in inside)
-            if name not in self.scope and name not in self.scope.indices:
-                alone = re.search(rf"(?<![A-Za-z]){re.escape(name)}(?! ?\()(?![a-z])", self.text)
-                if letters or (name in ("f", "h", "l", "ell", "F", "J") and not alone):
-                    raise ValueError(
-                        f"the function “{name}” is not defined; define it with a line such as "
-                        f"`let {name}(x) = …`, or to multiply, write *"
-                    )
-            elif (
-                letters
-                and isinstance(defined := self.scope[name], Named)
-                and {self.formula(part) for part in inside} <= set(parts(defined))
-            ):
-                kept[-1] = with_base(item, group, kept[-1])
+            if not (inside and all(part.data == "letter" for part in inside)):
+                self.scope.before_bracket.add(self.place(kept[-1]))
+                kept.append(item)
                 continue
-            kept.append(item)
+            if name not in self.scope:
+                raise no_function(name)
+            e = self.scope[name]
+            variables = (
+                {v for v in parts(e) if isinstance(v, Variable)} if isinstance(e, Named) else ()
+            )
+            if not all(self.formula(part) in variables for part in inside):
+                raise no_function(name)
+            kept[-1] = with_base(item, group, kept[-1])
         return kept
 
     def refuse_run_on(self, a: Any, b: Any) -> None:
@@ -153,6 +154,11 @@ class Terms(Calls):
         if [str(mark) for mark in scripts.children] != ([str(len(by))] if by[1:] else []):
             raise ValueError(f"In “{self.written(n)}”, the orders above and below the bar differ.")
         f = self.shaped(top)
+        if f in self.scope.guessed and f not in by:
+            raise ValueError(
+                f"Does {plain(f)} depend on {plain(by[0])}? Say how with `let {plain(f)} = …`, or "
+                "if it does not, declare its shape."
+            )
         if len(by) == 2 and by[0] == by[1]:
             return self.use("hess", f, by[0])
         for each in by:

@@ -121,11 +121,13 @@ class Scanner:
             yield from self.word()
             return
         self.at, kind, text = found.end(), str(found.lastgroup), found[0]
+        if text == "||" and len(re.findall(r"(?<!\\)\|", self.text[: found.start()])) % 2:
+            self.at, text = self.at - 1, "|"  # In |A||B|, one bar closes and the next opens.
         if kind == "NUMBER" and re.match(r"0\d*[1-9]\d*$", text):
             raise ValueError(f"“{text}” starts with a zero.")
         if kind == "QUALIFIED":
             if (name := text.rpartition(".")[2]) not in VOCABULARY or name in ("max", "min"):
-                raise unknown(text, {f"np.{k}": True for k in VOCABULARY if k != name})
+                raise ValueError(f"“{text}” is not part of the formula language")
             yield from self.named(f"np.{name}")
         elif kind != "SIGN":
             yield kind, text
@@ -203,6 +205,7 @@ class Scanner:
         if (
             re.search("aaa|aaf|faa", kinds)
             or (called and not ends_in_function and (strange or inner_function))
+            or (kinds == "aa" and strange and not (self.upright_d and word[0] == "d"))
             or (called and word.isascii() and kinds == "Waa")
             or any(piece[0].isdigit() for piece in pieces)
         ):
