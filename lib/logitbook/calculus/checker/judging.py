@@ -87,7 +87,8 @@ def first_rival(reading: Claim, others: Sequence[Claim]) -> Claim | None:
 
     try:
         own = fails(reading)
-        return next((other for other in others if fails(other) != own), None)
+        rivals = (other for other in others if own or not other.last_resort)
+        return next((other for other in rivals if fails(other) != own), None)
     except TOO_LARGE:
         raise TimeoutError from None
 

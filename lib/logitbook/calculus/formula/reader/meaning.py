@@ -121,13 +121,20 @@ class Reader(Terms, Entries):
             return self.use("exp", b)
         if sign.type == "STARS":
             return power(a, b)
-        if rational(b) == -1 and len(checked(a).shape) == 2 and ONE not in a.shape:
+        is_matrix = len(checked(a).shape) == 2 and ONE not in a.shape
+        if rational(b) == -1 and (self.may_be_square(a) or (is_matrix and self.scope.textbook)):
             return self.use("inv", a)
-        is_diagonal = isinstance(unwrapped(checked(a)), Diag) and (rational(b) or 0) > 0
+        is_diagonal = isinstance(unwrapped(a), Diag) and (rational(b) or 0) > 0
         if is_diagonal or not self.may_be_square(a):
             return power(a, b)
-        ways = [self.use("matrix_power", a, b)]
-        return self.one_of(ways if self.scope.textbook else [power(a, b), *ways], n)
+        # Among NumPy's operators ^ is **, and a matrix power is offered only if that is false.
+        ways = (
+            Option(f"`{plain(power(a, b))}`"),
+            Option(f"`matrix_power({plain(a)}, {plain(b)})`", last_resort=True),
+        )
+        if self.scope.textbook or self.scope.choose(self.place(n), *ways):
+            return self.use("matrix_power", a, b)
+        return power(a, b)
 
     def transposed(self, n: Syntax, operand: Syntax, sign: Token) -> Expr:
         e = self.formula(operand)

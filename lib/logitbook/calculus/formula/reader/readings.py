@@ -55,6 +55,7 @@ class Claim:
     choices: tuple[str, ...] = ()
     """How to write each part that could have meant something else."""
     textbook: bool = False
+    last_resort: bool = False
     offer: tuple[str, ...] = ()
     """If its shapes clash, `let` lines in place of the book's letters that would make them fit."""
 
@@ -114,10 +115,9 @@ def _settled(attempt: Callable[[Guesses], Claim], guesses: Guesses, text: str) -
             continue
         open_sizes = list(dict.fromkeys(map(guesses.settled, guesses.sizes)))
         if not (open_sizes := [dim for dim in open_sizes if dim in guesses.sizes]):
-            advice = (
-                options[guesses.taken.get(q, 0)].advice for q, options in guesses.asked.items()
-            )
-            return replace(claim, choices=tuple(filter(None, advice)))
+            chosen = [options[guesses.taken.get(q, 0)] for q, options in guesses.asked.items()]
+            advice = tuple(option.advice for option in chosen if option.advice)
+            return replace(claim, choices=advice, last_resort=any(o.last_resort for o in chosen))
         of_letters = {dim for v in claim.guessed for dim in v.shape}
         if claim.fits:
             for dim in open_sizes:

@@ -32,6 +32,8 @@ class Option(NamedTuple):
     """How to say that this is meant."""
     cost: int = 0
     """How far it departs from convention."""
+    last_resort: bool = False
+    """It casts no doubt on another reading that is true."""
 
 
 @dataclass

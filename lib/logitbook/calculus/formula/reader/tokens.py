@@ -55,7 +55,7 @@ SCANNER = re.compile(
             "PRIME": r"\^ ?(?:\\prime\b|\{ ?\\prime ?\})",
             "SUPER": r"\^ ?\{",
             "ATTRIBUTE": r"\.[A-Za-z_]\w*",
-            "KEYWORD": r"(?:(?<=,)|(?<=, )|(?<=\())[a-z]{3,} ?=(?!=)",
+            "KEYWORD": r"(?:(?<=,)|(?<=, )|(?<=\()|(?<=\( ))[a-z]{3,} ?=(?!=)",
             "LITERAL": r"(?:None|True|False|(?:np\.|numpy\.)?newaxis)\b",
             "QUALIFIED": r"(?:(?:j?np|numpy|sp|sympy|math|scipy|special|linalg)\.)+(?!T\b)\w+",
             "SIGN": r"\*\*|={1,3}|[<>!:]=|\|\||\\[A-Za-z]+|\\\||[^\w\s]|[𝟏𝟙_]",
