@@ -70,4 +70,6 @@ def test_no_other_module_writes_outside_a_scratch_folder():
     }
     building = {name for name in writers if name.startswith("publishing/")}  # The site is staged.
     inside_new_folder = {"classroom/course/assignment.py", "cli/grade.py"}
-    assert writers - building - inside_new_folder == {"runtime/files.py", "classroom/probe.py"}
+    to_a_pipe = {"runtime/worker.py"}
+    rest = writers - building - inside_new_folder - to_a_pipe
+    assert rest == {"runtime/files.py", "classroom/probe.py"}
