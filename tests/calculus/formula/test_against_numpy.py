@@ -46,7 +46,9 @@ TEMPLATES = [
 ]
 NAMES = {name: getattr(np, name) for name in VOCABULARY if hasattr(np, name)} | {
     **{name: getattr(np.linalg, name) for name in ("inv", "det", "solve", "norm", "matrix_power")},
-    **{name: getattr(special, name) for name in ("expit", "logit", "softmax", "logsumexp")},
+    **{name: getattr(special, name) for name in ("expit", "logit", "softmax")},
+    # Older versions of SciPy differ over the shape of a number.
+    "logsumexp": lambda a, **options: special.logsumexp(np.atleast_1d(a), **options),
     **dict.fromkeys(("sigmoid", "sigma"), special.expit),
     "np": SimpleNamespace(linalg=np.linalg, e=np.e),
     "ln": np.log,
