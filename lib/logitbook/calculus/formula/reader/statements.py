@@ -117,8 +117,8 @@ def _shape_and_domain(text: str) -> tuple[list[str], Domain]:
             for size in sizes:
                 if size.isdigit() and size != "1":
                     raise ValueError(f"A claim is for all sizes, so name one, as n and not {size}.")
-                words = [*DOMAINS, "vector", "matrix", "nonnegative"]
-                if not parts[1:] and get_close_matches(size.lower(), words, cutoff=0.75):
+                kinds = [*DOMAINS, "vector", "matrix", "nonnegative"]
+                if not parts[1:] and get_close_matches(size.lower(), kinds, cutoff=0.75):
                     raise ValueError(f"“{size}” is not a size or a domain. {FORM}")
             return [size if size == "1" else declared_names(size)[0] for size in sizes], domain
     raise ValueError(f"“{text.strip()}” is not a shape. {FORM}")
