@@ -1,33 +1,88 @@
 """What a page adds to the language: vectors as N×1 columns, and words that shape its display."""
 
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Callable, Mapping
+from functools import partial, reduce
 from types import MappingProxyType
 
 from logitbook.calculus.formula import (
     ONE,
     VOCABULARY,
+    Applied,
     At,
+    Binary,
+    Call,
     Condition,
     Constant,
     Delta,
     Derivative,
+    Determinant,
     Diag,
     Dim,
+    Entry,
     Expr,
     Filled,
     Index,
     Marked,
     Meaning,
+    Named,
+    ShapeError,
+    Sum,
+    Symbol,
     Tabulated,
     Variable,
     Word,
+    bracketed,
     formula,
+    latex,
+    parts,
+    plain,
 )
 
 
 def read(text: str, names: Mapping[str, Meaning]) -> Expr:
-    return formula(text, names, columns=True)
+    """Unless the page has its own `d`, d(f) is the differential of f."""
+    d = _word("d", partial(_differential, names), ((Expr,),), "d(formula)")
+    return formula(text, {"d": d, **names}, columns=True)
+
+
+def _paired(a: Expr, b: Expr, term: Callable[[Expr, Expr], Expr]) -> Expr:
+    """The sum, over the places of two arrays of one shape, of a term in their two entries."""
+    if a.shape != b.shape:
+        raise ShapeError(f"{plain(a)} and {plain(b)} must have the same shape")
+    # No page can spell these indices, so they capture none of its own.
+    keys = tuple(0 if dim == ONE else Index(f"#{axis}", dim) for axis, dim in enumerate(a.shape))
+    total = term(Entry(a, keys), Entry(b, keys)) if keys else term(a, b)
+    for key in keys:
+        total = Sum(key, total) if isinstance(key, Index) else total
+    return total
+
+
+def _differential(names: Mapping[str, Meaning], f: Expr) -> Expr:
+    """Σ ∂f/∂a · da, over every entry a of each variable A for which the page has declared dA."""
+    moves: dict[Expr, Variable] = {
+        v: move
+        for v in parts(f)
+        if isinstance(v, Variable) and isinstance(move := names.get(f"d{v.name}"), Variable)
+    }
+    if f in moves:
+        return moves[f]
+    terms = [
+        _paired(v, move, lambda a, da: Binary("*", Derivative(f, (a,)), da))
+        for v, move in moves.items()
+    ]
+    value = reduce(partial(Binary, "+"), terms) if terms else Binary("-", f, f)
+    if isinstance(f, Symbol):
+        return Named(f"d{f.name}", rf"\mathrm{{d}}{f.tex}", rf"\mathrm{{d}}{f.entry_tex}", value)
+    # A function's name already ends the reach of the d, as in d ln det(A).
+    tex = r"\mathrm{d}" + (
+        rf"\,{latex(f)}" if isinstance(f, Applied | Call | Determinant) else bracketed(latex(f))
+    )
+    return Named(f"d({plain(f)})", tex, bracketed(tex, "[", "]"), value)
+
+
+def _inner(a: Expr, b: Expr) -> Expr:
+    tex = rf"\langle {latex(a)},\, {latex(b)}\rangle"
+    return Named(f"inner({plain(a)}, {plain(b)})", tex, tex, _paired(a, b, partial(Binary, "*")))
 
 
 def _filled(value: int, rows: Dim, columns: Dim = ONE) -> Expr:
@@ -64,6 +119,7 @@ _words = [
         "derivative(f, t) or derivative(f, t, t)",
     ),
     _word("at", At, ((Expr, Variable, Expr),), "at(formula, variable, value)"),
+    _word("inner", _inner, ((Expr, Expr),), "inner(A, B)"),
     _word("group", lambda e: Marked(e, "group"), ((Expr,),), "group(formula)"),
     _word(
         "brace", lambda e, text: Marked(e, "brace", text), ((Expr, str),), 'brace(formula, "words")'
