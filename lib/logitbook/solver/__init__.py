@@ -4,6 +4,7 @@ Read logistic.py, newton.py and step.py first. fitting/ builds `fit` from them.
 """
 
 from .existence import Existence, existence
+from .firth import firth
 from .fitting import Fit, FitWarning, Status, fit
 from .logistic import logistic, sigmoid
 from .newton import newton
@@ -21,6 +22,7 @@ __all__ = [
     "Stop",
     "Trace",
     "existence",
+    "firth",
     "fit",
     "logistic",
     "newton",
