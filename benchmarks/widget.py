@@ -19,7 +19,7 @@ from playwright.sync_api import Browser
 from logitbook.calculus import Loss
 from logitbook.data import Dataset, blobs
 from logitbook.publishing.browser import chromium
-from logitbook.widgets import LossWidget, NewtonWidget, SoftmaxWidget
+from logitbook.widgets import FirthWidget, LossWidget, NewtonWidget, SoftmaxWidget
 from logitbook.widgets.core.run import solve
 from logitbook.widgets.family import Settings
 from logitbook.widgets.logistic import Logistic
@@ -50,6 +50,7 @@ def scenes() -> dict[str, NewtonWidget]:
     upper = DATA.X[:, 1] + np.random.default_rng(0).logistic(size=len(DATA)) > 1
     three = Dataset(DATA.X, np.where(upper, 2, DATA.y), classes=("a", "b", "c"))
     widgets["12"] = SoftmaxWidget(three)
+    widgets["13"] = FirthWidget(DATA)
     return widgets
 
 

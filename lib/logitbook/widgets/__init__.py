@@ -2,6 +2,7 @@
 
 from .core import COLOURS, fit_picture as fit_picture, plot_points, use_style
 from .derivatives import DerivativesWidget
+from .firth import FirthWidget
 from .loss import LossWidget
 from .newton import NewtonWidget
 from .softmax import SoftmaxWidget
@@ -10,6 +11,7 @@ from .upload import UploadWidget
 __all__ = [
     "COLOURS",
     "DerivativesWidget",
+    "FirthWidget",
     "LossWidget",
     "NewtonWidget",
     "SoftmaxWidget",

@@ -106,6 +106,8 @@ class NewtonWidget(anywidget.AnyWidget):
             _bundle={
                 **bundled(self._family.script, self._views),
                 "names": list(self._family.names),
+                "letter": getattr(self._family, "letter", "L"),
+                "infinite": list(getattr(self._family, "infinite", ())),
                 "sentences": {key: sentence._asdict() for key, sentence in sentences.items()},
             },
         )

@@ -6,7 +6,7 @@ from .fit_plot import fit_picture
 from .reopening import display_with_copy, update_copy
 from .run import as_json, solve
 from .sentences import LOGISTIC, SHARED
-from .still import draw_loss, draw_panels, frame, gif, png, verdict
+from .still import draw_data, draw_loss, draw_panels, frame, gif, png, verdict
 from .style import COLOURS, plot_points, use_style
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "compare",
     "display_with_copy",
     "distances",
+    "draw_data",
     "draw_loss",
     "draw_panels",
     "fit_picture",

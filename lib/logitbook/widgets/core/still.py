@@ -61,9 +61,9 @@ def png(family: Family, run: Run, step: int, *, small: bool = False) -> bytes:
 
 def gif(family: Family, run: Run) -> bytes:
     """One frame for each iterate. The last has the verdict, and is held before the loop."""
-    captions = [
-        f"Step {k}: L = {L:.6g}".replace("= -", "= −") for k, L in enumerate(run.trace.losses)
-    ]
+    letter, infinite = getattr(family, "letter", "L"), getattr(family, "infinite", ())
+    losses = ["∞" if run.outcome in infinite else f"{L:.6g}" for L in run.trace.losses]
+    captions = [f"Step {k}: {letter} = {L}".replace("= -", "= −") for k, L in enumerate(losses)]
     captions[-1] += f". {verdict(family, run).headline}"
     pictures = (_picture(family, run, k, text, 100) for k, text in enumerate(captions))
     first, *rest = map(_with_palette, pictures)

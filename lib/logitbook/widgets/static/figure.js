@@ -38,7 +38,7 @@ export default function mount({ el, model, css, family, views }) {
   });
   let run = store.state.run;
   const player = createPlayer(store, schedule);
-  const readout = createReadout(model.get("_bundle").sentences, family.names);
+  const readout = createReadout(model.get("_bundle"), family.names);
   const figure = {
     ...store,
     family,

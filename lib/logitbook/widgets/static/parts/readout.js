@@ -5,7 +5,7 @@ import { number } from "./format.js";
 
 const PATIENCE_MS = 1000;
 
-export function createReadout(sentences, names) {
+export function createReadout({ sentences, letter, infinite }, names) {
   const [numbers, verdict] = ["lb-numbers", "lb-verdict"].map((name) => html("div", { class: name }));
   const element = html("div", { class: "lb-readout", role: "status" }, numbers, " ", verdict);
   let [shown, timer] = [{}, 0];
@@ -36,7 +36,8 @@ export function createReadout(sentences, names) {
     const weights = run.w[step].map((value, i) => entry(`${names[i]} =`, number(value)));
     // In threes, which a line does not break: each three make one score.
     const threes = weights.flatMap((_, i) => (i % 3 ? [] : [weights.slice(i, i + 3).flat()]));
-    const progress = [...entry("Step", veiled ? `${step}` : `${step} of ${last}`), ...entry("loss L =", number(run.loss[step], 6))];
+    const loss = infinite.includes(run.outcome) ? "∞" : number(run.loss[step], 6);
+    const progress = [...entry("Step", veiled ? `${step}` : `${step} of ${last}`), ...entry(`loss ${letter} =`, loss)];
     redraw(numbers, ...[progress, ...threes].map((group) => html("div", {}, ...group)));
   }
 
