@@ -21,6 +21,7 @@ parts:
       - file: book/10-standard-errors
       - file: book/11-your-own-loss
       - file: book/12-softmax
+      - file: book/13-matrix-derivatives
   - caption: Reference
     chapters:
       - file: book/reference
