@@ -31,8 +31,21 @@ const both = (first, second) => ({
   hint: `There seem to be two mistakes. ${first.hint} ${second.hint}`,
 });
 
+/** The rules on transposes speak of X. In an exercise without X, they speak of its own matrix. */
+function rulesFor({ variables, shapes }) {
+  const own = !variables.includes("X") && variables.find((name) => shapes[name]?.length === 2);
+  if (!own) return LANGUAGE.rules;
+  const renamed = (text) => text.replace("N×D", shapes[own].join("×")).replace(/\bX\b/g, own);
+  return LANGUAGE.rules.map((rule) =>
+    rule.mistake === "transpose"
+      ? { ...rule, pattern: renamed(rule.pattern), repair: renamed(rule.repair), hint: renamed(rule.hint) }
+      : rule,
+  );
+}
+
 class Doctor {
-  constructor(points) {
+  constructor(points, rules) {
+    this.rules = rules;
     this.at = (use) => points.filter((point) => point.use === use);
     this.usual = this.at("usual");
     this.deadline = performance.now() + MILLISECONDS;
@@ -70,7 +83,7 @@ class Doctor {
     for (const [scale, diagnosis] of LANGUAGE.scales) {
       if (this.agree(target, times(answer, scale))) yield diagnosis;
     }
-    for (const [diagnosis, repaired] of this.repairs(answer, LANGUAGE.rules)) {
+    for (const [diagnosis, repaired] of this.repairs(answer, this.rules)) {
       if (this.agree(target, repaired)) yield diagnosis;
     }
     if (this.agree(answer, answer)) {
@@ -90,7 +103,7 @@ class Doctor {
   }
 
   *twoMistakes(target, answer) {
-    const { scales, rules, slipsInPairs } = LANGUAGE;
+    const [{ scales, slipsInPairs }, { rules }] = [LANGUAGE, this];
     for (const [first, repaired] of this.repairs(answer, rules)) {
       for (const [scale, second] of scales) {
         if (this.agree(target, times(repaired, scale))) yield both(first, second);

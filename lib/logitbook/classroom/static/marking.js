@@ -45,7 +45,7 @@ function markFormula(spec, typed) {
     clash = `In “${written(error.part)}”: ${error.message}.`;
   }
 
-  const doctor = new Doctor(points);
+  const doctor = new Doctor(points, rulesFor(spec));
   const known = spec.wrong.find((wrong) => wrong.answer === text || doctor.agree(node("name", [], wrong.name), answer));
   if (known) return listed(known);
 
