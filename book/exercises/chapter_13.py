@@ -111,7 +111,8 @@ def gradient_of_shared_weights(draw: Draw) -> Exercise:
             A small network squeezes a column $\mathbf x$ of $N$ numbers down to $D$, as
             $\mathbf u = \mathbf W^\top\mathbf x$. It then tries to rebuild $\mathbf x$ with the
             same $N\times D$ matrix, and makes the error $\mathbf e = \mathbf{Wu} - \mathbf x$.
-            Find the gradient of $f = \tfrac12\mathbf e^\top\mathbf e$ by $\mathbf W$.
+            Find the gradient of $f = \tfrac12\mathbf e^\top\mathbf e$ by $\mathbf W$. You may use
+            `outer`.
         """,
         answer=Formula(
             let={"W": "N D", "x": "N"},

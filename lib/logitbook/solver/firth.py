@@ -9,9 +9,9 @@ from .trace import Array, Objective
 
 
 def firth(X: ArrayLike, y: ArrayLike, *, weights: ArrayLike | None = None) -> Objective:
-    """The objective w ↦ (F, its gradient, its Hessian). The arguments are those of `logistic`.
+    """The objective w ↦ (F, its gradient, its Hessian), for data as in `logistic`.
 
-    F has a minimum whatever the labels are, but is not convex. A call costs about N·D³.
+    F has a minimum for any labels, but need not be convex. A call costs about N·D³.
     """
     plain = logistic(X, y, weights=weights)
     X = np.asarray(X, dtype=float)
@@ -25,13 +25,14 @@ def firth(X: ArrayLike, y: ArrayLike, *, weights: ArrayLike | None = None) -> Ob
     def objective(w: Array) -> tuple[float, Array, Array]:
         L, g, H = plain(w)
         z = X @ w
-        r, skew = row_terms(z, np.ones(len(z)))[2], 1 - 2 * sigmoid(z)  # dr = r·skew·dz
-        # With √R·X = QT, H is TᵀT. That gives its determinant and the leverages with no inverse.
+        _, _, r = row_terms(z, np.ones(len(z)))
+        skew = 1 - 2 * sigmoid(z)  # dr = skew·r·dz
+        # H = TᵀT gives the determinant, and Q the leverages, with no inverse.
         Q, T = np.linalg.qr(np.sqrt(count * r)[:, None] * X)
-        if not T.diagonal().all():  # So far out that too many of the r have rounded to 0.
+        if not T.diagonal().all():  # Far out, too many of the r round to 0.
             return np.inf, g, H
         h = np.sum(Q * Q, axis=1)
-        # Row j is T⁻ᵀ(∂H/∂wⱼ)T⁻¹, so two rows' inner product is tr(H⁻¹ ∂H/∂wᵢ H⁻¹ ∂H/∂wⱼ).
+        # Row j is T⁻ᵀ(∂H/∂wⱼ)T⁻¹, so MMᵀ holds the tr(H⁻¹ ∂H/∂wᵢ H⁻¹ ∂H/∂wⱼ).
         M = np.array([(Q.T @ ((skew * x)[:, None] * Q)).ravel() for x in X.T])
         return (
             float(L - np.log(np.abs(T.diagonal())).sum()),

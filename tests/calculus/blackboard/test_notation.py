@@ -21,7 +21,7 @@ def board():
         ("d(A)", "dA", "dB", r"\mathrm{d}\mathbf{A}"),
         ("d(U)", "dA * M", "dA", r"\mathrm{d}\mathbf{U}"),
         ("d(M)", "zeros(N, D)", "dA", r"\mathrm{d}\mathbf{M}"),
-        ("d(exp(A))", "exp(A) * dA", "exp(dA)", r"\mathrm{d}\,\exp(\mathbf{A})"),
+        ("d(exp(A))", "exp(A) * dA", "exp(dA)", r"\mathrm{d}\exp(\mathbf{A})"),
         ("d(A * B)", "dA*B + A*dB", "dA * B", r"\mathrm{d}(\mathbf{A} \odot \mathbf{B})"),
         ("d(U)[n, j]", "dA[n, j] * M[n, j]", "dA[m, j] * M[n, j]", r"\mathrm{d}U_{n j}"),
         ("inner(A, B)", "trace(A.T @ B)", "sum(A)", r"\langle \mathbf{A},\, \mathbf{B}\rangle"),

@@ -73,15 +73,17 @@ def _differential(names: Mapping[str, Meaning], f: Expr) -> Expr:
     value = reduce(partial(Binary, "+"), terms) if terms else Binary("-", f, f)
     if isinstance(f, Symbol):
         return Named(f"d{f.name}", rf"\mathrm{{d}}{f.tex}", rf"\mathrm{{d}}{f.entry_tex}", value)
-    # A function's name already ends the reach of the d, as in d ln det(A).
-    tex = r"\mathrm{d}" + (
-        rf"\,{latex(f)}" if isinstance(f, Applied | Call | Determinant) else bracketed(latex(f))
-    )
+    tex = latex(f)
+    if not isinstance(f, Applied | Call | Determinant):  # These have brackets, as in d ln det(A).
+        tex = bracketed(tex)
+    tex = r"\mathrm{d}" + r"\," * tex[0].isalpha() + tex
     return Named(f"d({plain(f)})", tex, bracketed(tex, "[", "]"), value)
 
 
 def _inner(a: Expr, b: Expr) -> Expr:
-    tex = rf"\langle {latex(a)},\, {latex(b)}\rangle"
+    inside = rf"{latex(a)},\, {latex(b)}"
+    left, right = (r"\biggl", r"\biggr") if r"\frac" in inside else ("", "")
+    tex = rf"{left}\langle {inside}{right}\rangle"
     return Named(f"inner({plain(a)}, {plain(b)})", tex, tex, _paired(a, b, partial(Binary, "*")))
 
 

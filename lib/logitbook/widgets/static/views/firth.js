@@ -7,7 +7,6 @@ import { number, place } from "../parts/format.js";
 import { createFormula } from "../parts/formula.js";
 import { trail } from "../parts/marks.js";
 import { createPlot } from "../parts/plot.js";
-import { createRoom } from "../parts/room.js";
 import { spaced } from "../parts/scales.js";
 import { dot, norm } from "../solver/algebra.js";
 import { solve } from "../solver/run.js";
