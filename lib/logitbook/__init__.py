@@ -8,7 +8,8 @@ from .solver import fit
 
 if TYPE_CHECKING:
     from .calculus.checker import check
+    from .calculus.deriver import derive
 else:
-    __getattr__ = on_first_use(__name__, check=".calculus.checker")
+    __getattr__ = on_first_use(__name__, check=".calculus.checker", derive=".calculus.deriver")
 
-__all__ = ["check", "fit"]
+__all__ = ["check", "derive", "fit"]

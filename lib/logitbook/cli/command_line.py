@@ -5,7 +5,7 @@ import io
 import sys
 from collections.abc import Sequence
 
-from . import assign, build, check, fit, grade, notebooks, read
+from . import assign, build, check, derive, fit, grade, notebooks, read
 
 COMMANDS = {
     "read": read,
@@ -13,6 +13,7 @@ COMMANDS = {
     "notebooks": notebooks,
     "fit": fit,
     "check": check,
+    "derive": derive,
     "assign": assign,
     "grade": grade,
 }

@@ -5,15 +5,19 @@ from .derivation import Step
 from .display import (
     Definitions,
     Derivation,
+    Row,
     anchor,
     conditions,
     display_math,
     frame,
     math,
     prose,
+    rows_html,
     script,
     style,
+    working,
 )
+from .legend import legend, sentence, with_inputs, written_symbols
 from .mathml import without_mathml
 from .notation import TEXTBOOK
 
@@ -22,14 +26,21 @@ __all__ = [
     "Blackboard",
     "Definitions",
     "Derivation",
+    "Row",
     "Step",
     "anchor",
     "conditions",
     "display_math",
     "frame",
+    "legend",
     "math",
     "prose",
+    "rows_html",
     "script",
+    "sentence",
     "style",
+    "with_inputs",
     "without_mathml",
+    "working",
+    "written_symbols",
 ]

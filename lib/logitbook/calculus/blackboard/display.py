@@ -1,14 +1,17 @@
 """Derivations and definitions as HTML, the same in the book and in Jupyter."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from html import escape
 from importlib.resources import files
+from typing import NamedTuple
 
 from logitbook.calculus.formula import (
     ONE,
     Condition,
+    Expr,
     Function,
     Named,
     condition_tex,
@@ -34,6 +37,7 @@ REVEAL = (
     '<button class="lb-reveal" type="button" aria-label="step line by line" '
     'title="Show one line at a time. Esc shows all.">step</button>'
 )
+UNPROVED = '<b class="lb-given">not proved, but it agrees in numbers</b>'
 METHODS = {
     "": "",
     "cancelled": "Each matrix that stands next to its inverse was cancelled. ",
@@ -125,6 +129,54 @@ def working(step: Step) -> str:
     )
 
 
+class Row(NamedTuple):
+    """A step on display. All but its sides is HTML, and it has a working only if it is proved."""
+
+    left: Expr
+    right: Expr
+    continues: bool
+    reason: str
+    conditions: Sequence[str]
+    working: str
+
+
+def _row_html(row: Row, new_conditions: list[str], is_result: bool) -> str:
+    left = "" if row.continues else display_math(side_tex(row.left, row.right))
+    right = display_math("{}= " + side_tex(row.right, row.left))
+    assumed = " and ".join(new_conditions)
+    assumed = f' <span class="lb-given">if {assumed}</span>' if assumed else ""
+    tick = (
+        '<details><summary title="Proved. Open to see what SymPy compared." '
+        f'aria-label="Proved: what SymPy compared">✓</summary>{row.working}</details>'
+    )
+    return (
+        f'<div class="lb-step{" lb-result" * is_result}" '
+        f'data-verdict="{"proved" if row.working else "unproved"}">'
+        f'<div class="lb-left">{left}</div><div class="lb-rest">'
+        f'<div class="lb-right">{right}</div>'
+        f'<div class="lb-reason">{row.reason}{assumed}{"" if row.working else UNPROVED}</div>'
+        f"{tick if row.working else ''}</div></div>"
+    )
+
+
+def rows_html(rows: Sequence[Row], number: str | None, result: str | None = "") -> str:
+    """The last row is the one to remember if `result` names it, or is None."""
+    lefts = [side_tex(row.left, row.right) for row in rows if not row.continues]
+    left = max(map(length, lefts))
+    right = max(length(latex(row.right)) for row in rows)
+    layout = "lb-wide" if left > NARROW or right > LINE / 2 else ""
+    if (left > WIDE and len(lefts) < len(rows)) or left + right > LINE:
+        layout += " lb-stacked"
+    shown, said = [], set[str]()
+    for row in rows:
+        # A condition stands beside the first step that has it, and in each step's working.
+        new = [c for c in row.conditions if c not in said]
+        shown.append(_row_html(row, new, result != "" and row is rows[-1]))
+        said.update(new)
+    named = f' data-result="{escape(result)}"' if result else ""
+    return frame(number, "".join(shown), layout, named, REVEAL + script() if shown[1:] else "")
+
+
 @dataclass(frozen=True, repr=False)
 class Derivation:
     number: str | None
@@ -142,37 +194,11 @@ class Derivation:
         return f"{side_tex(first.left, last)} = {side_tex(last, first.left)}"
 
     def _repr_html_(self) -> str:
-        lefts = [side_tex(s.left, s.right) for s in self.steps if not s.continues]
-        left = max(map(length, lefts))
-        right = max(length(latex(step.right)) for step in self.steps)
-        layout = "lb-wide" if left > NARROW or right > LINE / 2 else ""
-        if (left > WIDE and len(lefts) < len(self.steps)) or left + right > LINE:
-            layout += " lb-stacked"
-        rows, said = [], set[str]()
-        for step in self.steps:
-            # A condition stands beside the first step that has it, and in each step's working.
-            rows.append(self._row(step, [c for c in conditions(step) if c not in said]))
-            said.update(conditions(step))
-        named = f' data-result="{escape(self.result)}"' if self.result else ""
-        return frame(
-            self.number, "".join(rows), layout, named, REVEAL + script() if rows[1:] else ""
-        )
-
-    def _row(self, step: Step, new_conditions: list[str]) -> str:
-        is_result = bool(self.result) and step is self.steps[-1]
-        left = "" if step.continues else display_math(side_tex(step.left, step.right))
-        right = display_math("{}= " + side_tex(step.right, step.left))
-        assumed = " and ".join(new_conditions)
-        assumed = f' <span class="lb-given">if {assumed}</span>' if assumed else ""
-        return (
-            f'<div class="lb-step{" lb-result" * is_result}" data-verdict="proved">'
-            f'<div class="lb-left">{left}</div><div class="lb-rest">'
-            f'<div class="lb-right">{right}</div>'
-            f'<div class="lb-reason">{prose(step.reason)}{assumed}</div>'
-            '<details><summary title="Proved. Open to see what SymPy compared." '
-            f'aria-label="Proved: what SymPy compared">✓</summary>{working(step)}</details>'
-            "</div></div>"
-        )
+        rows = [
+            Row(s.left, s.right, s.continues, prose(s.reason), conditions(s), working(s))
+            for s in self.steps
+        ]
+        return rows_html(rows, self.number, self.result)
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,13 +1,16 @@
 """Checks a claim, or a derivation line by line. The time limit is kept here, outside the prover."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from logitbook.calculus.deriver import refuse_two_readings
 from logitbook.calculus.formula import Claim, Equality, let_line, plain, read_claim
 from logitbook.calculus.prover import Verdict, VerdictStatus
 from logitbook.runtime import within
 
-from .judging import Reliance, all_domains, domains_needed, first_rival, judge
+from . import convexity
+from .judging import TOO_LARGE, Reliance, all_domains, domains_needed, first_rival, judge
 from .report import Report, report
 
 SECONDS = 15
@@ -21,10 +24,12 @@ def check(claim: str) -> Report:
 
     It may be written as in NumPy, a textbook or LaTeX. Lines such as "let A: m x n" declare
     symbols, and otherwise X, w, y, z, p and L are the book's. Several lines, each starting with
-    "=", are a derivation: the verdict is that of the first line that fails. Text that cannot be
-    read, could mean two things or is past a limit raises ValueError.
+    "=", are a derivation: the verdict is that of the first line that fails. "convex(f, x)" is a
+    claim too. Text that cannot be read, could mean two things or is past a limit raises ValueError.
     """
     reading, *others = read_claim(claim)
+    if reading.convex:
+        return _convexity(reading, others)
     verdicts: list[Verdict] = []
     reliances: list[Reliance] = []
     for step in reading.steps:
@@ -40,8 +45,25 @@ def check(claim: str) -> Report:
         if not (verdict or verdict.holds_if_met):
             return report(reading, [_placed(verdict, step)], [])
         verdicts.append(verdict)
-        reliances += _reliances(step, verdict)
+        reliances += _reliances(step, domains_needed, step, verdict.unmet)
     return report(reading, verdicts, reliances)
+
+
+def _convexity(reading: Claim, others: Sequence[Claim]) -> Report:
+    (step,) = reading.steps
+    if step.clash or not step.left:
+        return report(reading, [judge(step)], [])
+    refuse_two_readings(reading, others)
+    f, x = convexity.function_and_variable(step.left)
+    verdict = Verdict(VerdictStatus.UNPROVED, f"The checker gave up after {SECONDS} seconds.")
+    with suppress(TimeoutError, *TOO_LARGE):
+        verdict = within(SECONDS, convexity.proved, f, x, reading.symbols)
+    with suppress(TimeoutError, *TOO_LARGE):
+        if (against := within(SECONDS, convexity.refuted, f, x, not verdict)) is not None:
+            verdict = against
+    return report(
+        reading, [verdict], _reliances(step, convexity.domains_needed, f, x) if verdict else []
+    )
 
 
 def _placed(verdict: Verdict, step: Equality) -> Verdict:
@@ -51,11 +73,13 @@ def _placed(verdict: Verdict, step: Equality) -> Verdict:
     return replace(verdict, hint=f"Line {step.line}{quoted} fails first. {verdict.hint}".strip())
 
 
-def _reliances(step: Equality, verdict: Verdict) -> list[Reliance]:
+def _reliances(
+    step: Equality, needed: Callable[..., list[Reliance]], *given: object
+) -> list[Reliance]:
     if not (suspects := all_domains(step)):
         return []
     try:
-        return within(SECONDS_FOR_DOMAINS, domains_needed, step, verdict.unmet)
+        return within(SECONDS_FOR_DOMAINS, needed, *given)
     except TimeoutError:
         return suspects
 

@@ -5,27 +5,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from logitbook.calculus.blackboard import display_math, math, style
+from logitbook.calculus.blackboard import display_math, legend, sentence, style, written_symbols
 from logitbook.calculus.formula import (
+    Applied,
     Claim,
-    Condition,
     Domain,
-    Entry,
     Equality,
     Expr,
     Named,
-    Symbol,
     Variable,
-    children,
-    definition_tex,
     describe,
+    latex,
     let_line,
     plain,
     side_tex,
-    symbol_tex,
 )
 from logitbook.calculus.prover import Verdict, VerdictStatus
 
+from .convexity import Convexity
 from .judging import Reliance
 
 # How a domain is said of a variable, and how it is said before one.
@@ -52,6 +49,7 @@ class Report(Verdict):
     conditions: tuple[str, ...]
     """What must hold besides, such as "A is invertible". The status is then `undefined`."""
     claim: Claim
+    form: tuple[Expr, Expr] | None = None
 
     @property
     def reading(self) -> str:
@@ -69,16 +67,18 @@ class Report(Verdict):
 
     def _repr_html_(self) -> str:
         mark = "✓" if self or self.conditions else "?" if self.status == "unproved" else "✗"
-        rows = "".join(f"<div>{row}</div>" for row in map(_typeset, self.claim.steps))
-        symbols = list(map(_legend, _symbols(self.claim)))
-        items = ["with", *(f"{symbol}," for symbol in symbols[:-1]), *symbols[-1:]]
-        legend = " ".join(f'<span class="lb-part">{item}</span>' for item in items)
+        shown = (
+            _convexity(self.claim, self.form)
+            if self.claim.convex
+            else map(_typeset, self.claim.steps)
+        )
+        rows = "".join(f"<div>{row}</div>" for row in shown)
+        symbols = [*self.claim.symbols, *written_symbols(*_sides(self.claim))]
         return (
             f'{style()}<div class="lb-report" data-status="{self.status}">'
             f'<p class="tex2jax_ignore mathjax_ignore"><b>{mark} {_prose(self.headline)}</b> '
             f'{_prose(self._explanation())}</p><div class="lb-reading">{rows}</div>'
-            + (f'<p class="lb-legend">{legend}</p>' if symbols else "")
-            + "</div>"
+            f"{legend(symbols)}</div>"
         )
 
 
@@ -88,32 +88,6 @@ def _prose(text: str) -> str:
 
 def _sides(claim: Claim) -> list[Expr]:
     return [side for step in claim.steps for side in (step.left, step.right) if side]
-
-
-def _written(*formulas: Expr) -> list[Symbol]:
-    found = ([e] if isinstance(e, Symbol) else _written(*children(e)) for e in formulas)
-    return list(dict.fromkeys(symbol for each in found for symbol in each))
-
-
-def _symbols(claim: Claim) -> list[Symbol]:
-    """The variables, and then the definitions, each after those that it uses."""
-
-    def with_inputs(symbol: Symbol) -> list[Symbol]:
-        inner = _written(symbol.definition) if isinstance(symbol, Named) else []
-        return [*(each for used in inner for each in with_inputs(used)), symbol]
-
-    written = [*claim.symbols, *_written(*_sides(claim))]
-    found = dict.fromkeys(each for symbol in written for each in with_inputs(symbol))
-    return sorted(found, key=lambda symbol: isinstance(symbol, Named))
-
-
-def _legend(symbol: Symbol) -> str:
-    if isinstance(symbol, Named):
-        return display_math(definition_tex(symbol))
-    assert isinstance(symbol, Variable)
-    sizes = r" \times ".join(symbol_tex(dim.name, ()) for dim in symbol.shape)
-    space = math(rf"{symbol.tex} \in \mathbb{{R}}" + (f"^{{{sizes}}}" if sizes else ""))
-    return space if symbol.domain == Domain.REAL else f"{space} ({symbol.domain})"
 
 
 def _typeset(step: Equality) -> str:
@@ -126,12 +100,13 @@ def _typeset(step: Equality) -> str:
     return "".join(f'<span class="lb-part">{display_math(tex)}</span>' for tex in sides)
 
 
-def _sentence(condition: Condition) -> str:
-    e = condition.operand
-    while isinstance(e, Entry) and e.free and condition.kind != "invertible":
-        e = e.array
-    each = "each entry of " * (bool(e.shape) and condition.kind != "invertible")
-    return f"{each}{plain(e)} is {condition.kind}"
+def _convexity(claim: Claim, form: tuple[Expr, Expr] | None) -> list[str]:
+    (step,) = claim.steps
+    if step.clash or not isinstance(step.left, Applied):
+        return []
+    f, x = map(latex, step.left.arguments)
+    rows = [display_math(rf"{f} \text{{ is convex in }} {x}")]
+    return rows + ([_typeset(Equality(0, *form))] if form and form[0].shape else [])
 
 
 def _listed(items: Sequence[str]) -> str:
@@ -150,7 +125,7 @@ def _about_the_books(claim: Claim, proved: bool) -> str:
     if claim.offer:
         lines = _listed([f"`{line}`" for line in claim.offer])
         return f"Letters without a `let` line are the book's. If these are your own, add {lines}."
-    borrowed = [e for e in _written(*_sides(claim)) if e not in claim.symbols]
+    borrowed = [e for e in written_symbols(*_sides(claim)) if e not in claim.symbols]
     defined = [e for e in borrowed if isinstance(e, Named)]
     if not (claim.guessed if proved else claim.symbols or (claim.textbook and defined)):
         return ""
@@ -168,7 +143,7 @@ def report(claim: Claim, verdicts: Sequence[Verdict], reliances: Sequence[Relian
     doubts = [verdict for verdict in verdicts if not verdict]
     first = (doubts or verdicts)[0]
     unmet = (c for verdict in doubts if verdict.holds_if_met for c in verdict.unmet)
-    conditions = tuple(dict.fromkeys(map(_sentence, unmet)))
+    conditions = tuple(dict.fromkeys(map(sentence, unmet)))
     headline, notes = f"{first.status.replace('_', ' ').capitalize()}.", [first.hint]
     if first:
         headline = f"Proved{_domains(reliances)}."
@@ -190,4 +165,5 @@ def report(claim: Claim, verdicts: Sequence[Verdict], reliances: Sequence[Relian
         assumptions=tuple(dict.fromkeys(f"{v.name} {DOMAINS[v.domain][0]}" for v, _ in reliances)),
         conditions=conditions,
         claim=claim,
+        form=first.form if isinstance(first, Convexity) else None,
     )

@@ -1,7 +1,7 @@
 """A formula as a tree with shapes: read from text, typeset, and evaluated in numbers."""
 
 from .brackets import bracketed, length
-from .derivatives import DERIVATIVES
+from .derivatives import DERIVATIVES, DIFFERENTIAL
 from .evaluation import Evaluator, Indices, Numbers, Undefined, each, real
 from .expression import (
     Applied,
@@ -36,8 +36,9 @@ from .expression import (
     Word,
     children,
     free_indices,
+    underlying,
 )
-from .functions import FUNCTIONS
+from .functions import FUNCTIONS, TWO, UNITY, call, minus, over, plus, power, times
 from .lettering import is_greek, symbol_tex
 from .limits import MOST_BRACKETS, depths, refuse_large, refuse_long, refuse_long_numbers
 from .plain_text import let_line, plain
@@ -53,20 +54,27 @@ from .reader import (
     parse,
     read_answer,
     read_claim,
+    read_derivative,
     unchecked,
 )
 from .shapes import ONE, Dim, Index, Shape, ShapeError, describe, long_axes
 from .typesetting import condition_tex, definition_tex, latex, restriction_tex, side_tex
 from .vocabulary import VOCABULARY, D, Meaning, N, Slices, variable
-from .walks import parts, rational, rebuilt, substituted, unwrapped
-from .words import squeezed
+from .walks import made_of, parts, rational, rebuilt, substituted, unwrapped
+from .words import COMPARISONS, NOUGHT, WORDS, squeezed
 
 __all__ = [
+    "COMPARISONS",
     "DERIVATIVES",
+    "DIFFERENTIAL",
     "FUNCTIONS",
     "MOST_BRACKETS",
+    "NOUGHT",
     "ONE",
+    "TWO",
+    "UNITY",
     "VOCABULARY",
+    "WORDS",
     "Applied",
     "At",
     "Binary",
@@ -113,6 +121,7 @@ __all__ = [
     "Word",
     "book_names",
     "bracketed",
+    "call",
     "canonical",
     "checked",
     "children",
@@ -129,13 +138,19 @@ __all__ = [
     "length",
     "let_line",
     "long_axes",
+    "made_of",
+    "minus",
     "named",
+    "over",
     "parse",
     "parts",
     "plain",
+    "plus",
+    "power",
     "rational",
     "read_answer",
     "read_claim",
+    "read_derivative",
     "real",
     "rebuilt",
     "refuse_large",
@@ -146,7 +161,9 @@ __all__ = [
     "squeezed",
     "substituted",
     "symbol_tex",
+    "times",
     "unchecked",
+    "underlying",
     "unwrapped",
     "variable",
 ]

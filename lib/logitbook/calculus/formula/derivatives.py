@@ -1,7 +1,8 @@
-"""The words `grad`, `hess` and `jac`."""
+"""The words `grad`, `hess` and `jac`, and the differential."""
 
-from .expression import Derivative, Entry, Expr, Named, Variable, Word, underlying
-from .shapes import ShapeError, describe, long_axes
+from .expression import Derivative, Entry, Expr, Named, Sum, Symbol, Variable, Word, underlying
+from .functions import times
+from .shapes import ONE, Index, ShapeError, describe, long_axes
 from .walks import made_of, parts
 from .words import TWO_ARRAYS, squeezed
 
@@ -58,3 +59,20 @@ DERIVATIVES = {
     name: Word(name, make, TWO_ARRAYS, f"{name}(f, x)")
     for name, make in {"grad": _grad, "hess": _hess, "jac": _jac}.items()
 }
+
+
+def _differential(u: Expr, x: Symbol) -> Expr:
+    """The change in u, to first order, when x changes by any dx."""
+    dx = Variable(f"d({x.name})", rf"\mathrm{{d}}{x.tex}", rf"\mathrm{{d}}{x.entry_tex}", x.shape)
+    if u == x:
+        return dx
+    keys = tuple(0 if dim == ONE else Index(f"d{k}*", dim) for k, dim in enumerate(x.shape))
+    by, step = (Entry(e, keys) if keys else e for e in (x, dx))
+    e = times(Derivative(u, (by,)), step)
+    for k in keys:
+        e = Sum(k, e) if isinstance(k, Index) else e
+    return e
+
+
+DIFFERENTIAL = Word("d", _differential, TWO_ARRAYS, "")
+"""Derivations are written with it. It is shown without its x, and is not a word that is read."""

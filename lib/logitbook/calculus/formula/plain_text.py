@@ -1,5 +1,6 @@
 """Writes a tree in the plain language, which reads back as the same formula."""
 
+import re
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from typing import Any
@@ -32,6 +33,8 @@ from .expression import (
     Tabulated,
     Transpose,
     Variable,
+    Word,
+    children,
 )
 from .shapes import Index
 from .words import COMPARISONS
@@ -56,6 +59,14 @@ def let_line(symbol: Symbol) -> str:
 def _at_least(binds: int, e: Expr) -> str:
     text, own = _written(e)
     return text if own >= binds else f"({text})"
+
+
+def _is_array(e: Expr) -> bool:
+    """Where * between arrays meets @, the brackets are written though Python needs none."""
+    try:
+        return bool(e.shape)
+    except ValueError:
+        return True
 
 
 def _argument(value: Any) -> str:
@@ -102,10 +113,15 @@ def _written(e: Expr) -> tuple[str, int]:
         case Binary("**", left, right):
             return f"{_at_least(ATOM, left)}**{_at_least(SIGNED, right)}", POWER
         case Binary(op, left, right):
-            gap = " " if " " in (before := _at_least(TERM, left)).rpartition(")")[2] else ""
-            return f"{before}{gap}{op}{gap}{_at_least(SIGNED, right)}", TERM
+            before = _at_least(
+                POWER if isinstance(left, MatMul) and _is_array(right) else TERM, left
+            )
+            gap = " " if " " in re.split(r"[)\]]", before)[-1] else ""
+            return f"{before}{gap}{op}{gap}{_at_least(POWER, right)}", TERM
         case MatMul(left, right):
-            return f"{_at_least(TERM, left)} @ {_at_least(SIGNED, right)}", TERM
+            is_entrywise = isinstance(left, Binary) and all(map(_is_array, children(left)))
+            before = _at_least(POWER if is_entrywise else TERM, left)
+            return f"{before} @ {_at_least(POWER, right)}", TERM
         case Transpose(operand):
             return _at_least(ATOM + isinstance(operand, Constant), operand) + ".T", ATOM
         case Inverse(operand):
@@ -121,6 +137,8 @@ def _written(e: Expr) -> tuple[str, int]:
             return f"{_at_least(ATOM, array)}[{inside}]", ATOM
         case Applied(word, (a, b)) if word.name in COMPARISONS:
             return f"({plain(a)} {word.name} {plain(b)})", ATOM
+        case Applied(Word("d"), (operand, _)):
+            return _call("d", operand)
         case Applied(word, arguments, options):
             return _call(word.name, *arguments, **dict(options))
         case Sum(index, body) | Product(index, body):

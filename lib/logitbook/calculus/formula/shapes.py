@@ -19,6 +19,8 @@ class Dim:
 class Index:
     name: str
     dim: Dim
+    brief: bool = field(default=False, compare=False)
+    """A sum over it is written without its limits."""
 
 
 ONE = Dim("1", first=0)

@@ -61,6 +61,8 @@ def latex(e: Expr) -> str:
 
 
 def limits(index: Index) -> str:
+    if index.brief:
+        return f"_{{{index.name}}}"
     last = index.dim.name if index.dim.first else f"{index.dim.name}-1"
     return f"_{{{index.name}={index.dim.first}}}^{{{last}}}"
 
@@ -177,6 +179,8 @@ def applied(e: Applied) -> Piece:
     match words:
         case "dot" | "inner" | "solve" | "diag" | "logdet", *_:
             return piece(e.meaning)
+        case "d", a, _:
+            return Piece(r"\mathrm{d}" + at_least(Binds.ATOM, piece(a)).tex, Binds.FRACTION)
         case "outer", a, b:
             return juxtaposed(lying(a, as_row=False), lying(b, as_row=True))
         case "matrix_power", a, k:

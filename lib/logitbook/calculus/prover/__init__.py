@@ -1,5 +1,6 @@
 """Decides whether two trees are equal for all sizes: by SymPy, and again in numbers."""
 
+from .convexity import Curvatures, is_semidefinite, never_negative
 from .proof import SymbolicProof, prove
 from .transcript import Transcript
 from .trials import (
@@ -14,7 +15,7 @@ from .trials import (
     Wording,
     draw,
 )
-from .verdict import Verdict, VerdictStatus, verify, verify_under
+from .verdict import Verdict, VerdictStatus, verify, verify_under, verify_where_defined
 
 __all__ = [
     "DIGITS",
@@ -23,6 +24,7 @@ __all__ = [
     "LEFT_AND_RIGHT",
     "MANY_DIGITS",
     "SMALL",
+    "Curvatures",
     "Point",
     "SymbolicProof",
     "Transcript",
@@ -31,7 +33,10 @@ __all__ = [
     "VerdictStatus",
     "Wording",
     "draw",
+    "is_semidefinite",
+    "never_negative",
     "prove",
     "verify",
     "verify_under",
+    "verify_where_defined",
 ]

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
 import sympy as sp
 
 from logitbook.calculus.formula import (
     ONE,
+    Applied,
+    Binary,
     Call,
     Condition,
     Derivative,
@@ -15,20 +17,24 @@ from logitbook.calculus.formula import (
     Domain,
     Entry,
     Expr,
+    Function,
     Marked,
     MatMul,
     Shape,
     Transpose,
     Variable,
+    Word,
     free_indices,
+    made_of,
     parts,
+    rational,
     substituted,
     unwrapped,
 )
 
 from .atoms import Unsupported
 from .decide import TWO_VALUES, has_sign, is_zero
-from .inverses import cancelled, inverted
+from .inverses import cancelled, has_matrix_function, inverted
 from .lowering import Lowering, Need, Position, Scope, fitted
 from .matrices import with_inverses_cancelled
 from .signs import NONNEGATIVE, NONZERO, POSITIVE
@@ -121,10 +127,31 @@ def _has_no_corner(left: Expr, right: Expr) -> bool:
     )
 
 
+def _is_smooth(e: Expr) -> bool:
+    """Whether each |u| and max(0, u) in it is raised to a power of 2 or more."""
+    match e:
+        case Binary("**", Call(Function("abs", order=0), (u,)), k) if (rational(k) or 0) >= 2:
+            return _is_smooth(u)
+        case Binary("**", Applied(Word("maximum" | "minimum" | "relu"), ends), k) if (
+            rational(k) or 0
+        ) >= 2 and sum(rational(end) != 0 for end in ends) == 1:
+            return all(map(_is_smooth, ends))
+        case Call(f) if f.name in ("abs", "sign") or (f.body and not _is_smooth(f.body)):
+            return False
+    return all(map(_is_smooth, made_of(e)))
+
+
 def _entries(lowering: Lowering, left: Expr, right: Expr) -> tuple[Position, sp.Expr, sp.Expr]:
     position = generic_position(left.shape or right.shape, left, right)
     a, b = (lowering.entry(e, fitted(position, e.shape), Scope()) for e in (left, right))
     return position, a, b
+
+
+@lru_cache(maxsize=64)
+def _alone(e: Expr, position: Position) -> tuple[sp.Expr, dict[Need, None]]:
+    """A step's right side is the left side of the next, and need be lowered only once."""
+    lowering = Lowering()
+    return lowering.entry(e, position, Scope()), lowering.needs
 
 
 def _equal(left: Expr, right: Expr) -> bool:
@@ -174,10 +201,20 @@ def _prove(left: Expr, right: Expr, given: Sequence[Condition]) -> SymbolicProof
     has_signs = any(isinstance(e, Call) and e.function.name == "sign" for e in parts(left, right))
     nonzero = [c.operand for c in given if c.kind == "nonzero" and has_signs]
     lowering = Lowering(nonzero, multiply_inverses=False)
-    direct = _entries(lowering, left, right)
+    if nonzero or has_matrix_function(left) or has_matrix_function(right):
+        direct = _entries(lowering, left, right)
+    else:
+        at = generic_position(left.shape or right.shape, left, right)
+        (a, first), (b, second) = (_alone(e, fitted(at, e.shape)) for e in (left, right))
+        direct, lowering.needs = (at, a, b), first | second
 
     needs = [need for need in lowering.needs if not is_stated(need, given)]
-    if any(need.corner for need in needs) and _has_no_corner(left, right):
+    nodes = parts(left, right)
+    tops = [e.top for e in nodes if isinstance(e, Derivative)]
+    tops += [e for e in nodes if isinstance(e, Call) and e.function.order]
+    if any(need.corner for need in needs) and (
+        _has_no_corner(left, right) or all(map(_is_smooth, tops))
+    ):
         needs = [need for need in needs if not need.corner]
     doubtful = [need for need in needs if not is_met(need, lowering, binary=False)]
     if unmet := [need.condition for need in doubtful if not is_met(need, lowering, binary=True)]:

@@ -73,7 +73,7 @@ def verify(
         return Verdict(VerdictStatus.UNPROVED, "No point was found at which to confirm the proof.")
 
     unmet = proof.unmet if isinstance(proof, NoProof) else ()
-    proved_where_defined = bool(unmet) and _holds_under(left, right, (*given, *unmet))
+    proved_where_defined = bool(unmet and _proof_under(left, right, (*given, *unmet)))
     undefined = None
     for found in trials.search():
         if not found.problem:
@@ -91,14 +91,30 @@ def verify(
     )
 
 
-def _holds_under(left: Expr, right: Expr, given: Sequence[Condition]) -> bool:
+def verify_where_defined(left: Expr, right: Expr) -> Verdict:
+    """`proved` may rest on the `unmet` conditions, and `undefined` means no point was found."""
+    trials = Trials(left, right)
+    if (failure := trials.confirm()) and not failure.problem:
+        return Verdict(VerdictStatus.REFUTED, counterexample=failure)
+    proof: SymbolicProof | NoProof | None = prove(left, right)
+    if isinstance(proof, SymbolicProof) and trials.tried and not failure:
+        return Verdict(VerdictStatus.PROVED, proof=proof)
+    unmet = proof.unmet if isinstance(proof, NoProof) else ()
+    if unmet and (proof := _proof_under(left, right, unmet)):
+        return Verdict(VerdictStatus.PROVED, proof=proof, unmet=unmet)
+    if failure := next((found for found in trials.search() if not found.problem), None):
+        return Verdict(VerdictStatus.REFUTED, counterexample=failure)
+    return Verdict(VerdictStatus.UNPROVED if trials.tried else VerdictStatus.UNDEFINED, unmet=unmet)
+
+
+def _proof_under(left: Expr, right: Expr, given: Sequence[Condition]) -> SymbolicProof | None:
     """A variable that has to be positive is made so, for the rules of signs go by domains."""
     positive = {
         v: replace(v, domain=Domain.POSITIVE)
         for c in given
         if c.kind == "positive" and isinstance(v := c.operand, Variable) and v.domain == Domain.REAL
     }
-    return bool(verify_under(left, right, given, positive))
+    return verify_under(left, right, given, positive)
 
 
 def verify_under(

@@ -1,6 +1,6 @@
 """The one reader of text: spelling → tokens → syntax → meaning."""
 
-from .claims import read_answer, read_claim
+from .claims import read_answer, read_claim, read_derivative
 from .core import checked
 from .formulas import book_names, define_function, formula, parse, unchecked
 from .readings import Claim, Equality
@@ -19,5 +19,6 @@ __all__ = [
     "parse",
     "read_answer",
     "read_claim",
+    "read_derivative",
     "unchecked",
 ]

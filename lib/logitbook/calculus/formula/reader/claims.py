@@ -1,7 +1,7 @@
 """Reads a whole claim, or the answer to an exercise."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,10 +16,11 @@ from logitbook.calculus.formula.vocabulary import BOOK_DEFINITIONS, BOOK_SYMBOLS
 
 from .readings import Claim, Equality, Retry, equality, read_side, readings
 from .scope import Guesses, Scope, no_function
-from .statements import Definition, Side, equalities, let_statement, sides, statements
+from .statements import Chain, Definition, Side, alone, equalities, let_statement, sides, statements
 from .symbols import ClaimScope, declared, definition_syntax, kinds_with, on_line
 
 TEXTBOOK = re.compile(r"[\\∇∂‖{]")
+CONVEX = re.compile(r"^[Cc]onvex(?= ?\()")
 
 
 def _is_textbook(text: str, found: Sequence[Side]) -> bool:
@@ -30,7 +31,25 @@ def read_claim(text: str) -> list[Claim]:
     """The readings of `let` lines and equalities. Text that has none raises ValueError."""
     refuse_long(text)
     rows = statements(text)
+    if not any(CONVEX.match(row) for _, row in rows):
+        return _read(text, rows, equalities)
+    rows = [(line, CONVEX.sub("grad", row)) for line, row in rows]
+    found = _read(text, rows, partial(alone, example="convex(f, x)"))
+    return [replace(claim, convex=True) for claim in found]
 
+
+def read_derivative(text: str) -> list[Claim]:
+    """The readings of `let` lines and one formula, which is both sides of the claim's one step."""
+    refuse_long(text)
+    rows = statements(re.sub(r"=+\s*\??\s*$", "", text))
+    return _read(text, rows, partial(alone, example="grad(f, x), hess(f, x) or jac(f, x)"))
+
+
+def _read(
+    text: str,
+    rows: Sequence[tuple[int, str]],
+    paired: Callable[[Sequence[Chain]], Iterable[tuple[Side, Side]]],
+) -> list[Claim]:
     def numbered(line: int) -> int | None:
         return line if rows[1:] else None
 
@@ -52,7 +71,7 @@ def read_claim(text: str) -> list[Claim]:
     for line, row in others:
         with on_line(numbered(line)):
             chains.append((line, sides(line, row, names)))
-    pairs = list(equalities(chains))
+    pairs = list(paired(chains))
     found = list(dict.fromkeys(side for pair in pairs for side in pair))
     textbook = _is_textbook(text, [*bodies, *found])
 

@@ -58,6 +58,8 @@ class Claim:
     last_resort: bool = False
     offer: tuple[str, ...] = ()
     """If its shapes clash, `let` lines in place of the book's letters that would make them fit."""
+    convex: bool = False
+    """It claims no equality. Its one step is grad(f, x), and it says that f is convex in x."""
 
     @property
     def fits(self) -> bool:
@@ -66,7 +68,9 @@ class Claim:
     def __str__(self) -> str:
         rows, previous = list(map(let_line, self.symbols)), None
         for step in self.steps:
-            if step.left and step.right:
+            if step.left and step.left is step.right:
+                rows.append(plain(step.left).replace("grad", "convex", self.convex))
+            elif step.left and step.right:
                 left = "" if step.left is previous else f"{plain(step.left)} "
                 rows.append(f"{left}== {plain(step.right)}")
                 previous = step.right

@@ -67,6 +67,10 @@ class Side:
         return self.text[self.syntax.meta.start_pos : self.syntax.meta.end_pos]
 
 
+Chain = tuple[int, list[Side | None]]
+"""A line's number, and its sides."""
+
+
 def _has_equals(text: str) -> bool:
     return any(c == "=" and depth <= 0 for c, depth in zip(text, depths(text), strict=True))
 
@@ -135,7 +139,15 @@ def sides(line: int, text: str, names: Names) -> list[Side | None]:
     return [Side(line, text, parsed(group, text)) if group else None for group in groups]
 
 
-def equalities(rows: Sequence[tuple[int, list[Side | None]]]) -> Iterator[tuple[Side, Side]]:
+def alone(rows: Sequence[Chain], example: str) -> Iterator[tuple[Side, Side]]:
+    match rows:
+        case [(_, [Side() as side])]:
+            yield side, side
+        case _:
+            raise ValueError(f"After any `let` lines, write one formula with no =: {example}.")
+
+
+def equalities(rows: Sequence[Chain]) -> Iterator[tuple[Side, Side]]:
     """A line that starts with = goes on from the line above."""
     previous, unused, count = None, 0, 0
     for line, (first, *rest) in rows:

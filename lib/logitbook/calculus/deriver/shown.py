@@ -1,0 +1,60 @@
+"""A formula as a textbook sets it, where that differs from how NumPy would have it."""
+
+from functools import lru_cache
+
+from logitbook.calculus.formula import (
+    DIFFERENTIAL,
+    ONE,
+    UNITY,
+    WORDS,
+    Applied,
+    Binary,
+    Expr,
+    Filled,
+    MatMul,
+    Negative,
+    Shape,
+    long_axes,
+    over,
+    rebuilt,
+    squeezed,
+    times,
+)
+
+from .tensors import holds_differential, unsigned
+
+
+def _spread(e: Expr, shape: Shape) -> Expr:
+    """A vector that is broadcast over a matrix is its outer product with the ones."""
+    if len(long_axes(shape)) < 2 or len(long_axes(e.shape)) != 1:
+        return e
+    is_row = e.shape[-1] != ONE
+    ones = Filled(1, shape[:1] if is_row else shape[1:])
+    outer: Expr = WORDS["outer"](*((ones, squeezed(e)) if is_row else (squeezed(e), ones)))
+    return outer
+
+
+def _is_long(e: Expr) -> bool:
+    if isinstance(e, Binary) and e.op in ("+", "-", "*") and not e.shape:
+        return _is_long(e.left) or _is_long(e.right)
+    return bool(e.shape and not hasattr(e, "name")) or (
+        isinstance(e, MatMul | Applied) and holds_differential(e) and not _is_differential(e)
+    )
+
+
+def _is_differential(e: Expr) -> bool:
+    return isinstance(e, Applied) and e.word == DIFFERENTIAL
+
+
+@lru_cache(maxsize=1024)
+def as_shown(e: Expr) -> Expr:
+    """It is this form that is proved."""
+    match e := rebuilt(e, as_shown):
+        case Binary("/", top, bottom) if not bottom.shape and _is_long(
+            rest := unsigned(top) or top
+        ):
+            share = over(UNITY, bottom)
+            return times(share if rest is top else Negative(share), rest)
+        case Binary(op, a, b):
+            return Binary(op, _spread(a, e.shape), _spread(b, e.shape))
+    return e

@@ -1,0 +1,52 @@
+"""Index algebra: a formula as sums of products of entries, and such sums as matrices again."""
+
+from .algebra import simplified, split
+from .arrays import array_of, scalar_and_array
+from .cells import (
+    Cell,
+    Keys,
+    Letters,
+    Term,
+    Unsupported,
+    cell,
+    cells,
+    holds_differential,
+    relabelled,
+)
+from .chains import chain, product, summed, transposed, unsigned
+from .contraction import collapsed, contracted, eliminated, lined_up, sums_to_one, tidy
+from .entries import entry, in_entries, written
+from .opening import opened
+from .vectorising import without_indices
+
+__all__ = [
+    "Cell",
+    "Keys",
+    "Letters",
+    "Term",
+    "Unsupported",
+    "array_of",
+    "cell",
+    "cells",
+    "chain",
+    "collapsed",
+    "contracted",
+    "eliminated",
+    "entry",
+    "holds_differential",
+    "in_entries",
+    "lined_up",
+    "opened",
+    "product",
+    "relabelled",
+    "scalar_and_array",
+    "simplified",
+    "split",
+    "summed",
+    "sums_to_one",
+    "tidy",
+    "transposed",
+    "unsigned",
+    "without_indices",
+    "written",
+]
