@@ -27,6 +27,8 @@ SECOND = r"""# Two
 
 <div class="derivation">unnumbered, by (2.1)</div>
 
+<div class="derivation">as in a notebook, <a id="derived" href="index.ipynb#eq-1-1">(1.1)</a></div>
+
 $$
 \begin{align} c &= d \tag{2.2} \\ e &= f \tag{2.3} \end{align}
 $$
@@ -55,6 +57,10 @@ def test_citations_and_nothing_else_become_links(pages):
 
 def test_a_derivation_links_its_reasons_but_not_its_own_number(pages):
     assert links(pages[1]) == [("(1.1)", "index.html#eq-1-1"), ("(2.1)", "#eq-2-1")]
+
+
+def test_a_derivation_that_links_to_a_notebook_leads_to_its_page(pages):
+    assert pages[1].select_one("#derived")["href"] == "index.html#eq-1-1"
 
 
 def test_each_number_has_one_anchor(pages):

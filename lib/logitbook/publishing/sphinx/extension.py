@@ -59,14 +59,14 @@ def fold_dropdowns(app: Sphinx, doctree: nodes.document, page: str) -> None:
             box[:] = [opening, heading, html("</summary>"), *body, html("</details>")]
 
 
-def link_sheet(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    """Point the reference sheet's links, which are written for notebooks, at the site's pages."""
+def link_outputs(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """The reference sheet and `derive` link to notebooks. Point them at the site's pages."""
 
     def to_page(link: re.Match[str]) -> str:
         return f'href="{app.builder.get_relative_uri(page, link[1]).partition("#")[0]}#'
 
     for raw in doctree.findall(nodes.raw):
-        if 'class="lb-sheet"' in raw.astext():
+        if 'class="lb-sheet"' in raw.astext() or 'class="derivation"' in raw.astext():
             raw[:] = [nodes.Text(re.sub(r'href="([\w-]+)\.ipynb#', to_page, raw.astext()))]
 
 
@@ -75,7 +75,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     static = str(Path(__file__).with_name("static"))
     app.connect("config-inited", lambda app, config: config.html_static_path.append(static))
     app.connect("doctree-resolved", fold_dropdowns)
-    app.connect("doctree-resolved", link_sheet)
+    app.connect("doctree-resolved", link_outputs)
     app.connect("html-page-context", drop_unused_assets, priority=900)
     app.connect("build-finished", mend_heads)
     equations.setup(app)
