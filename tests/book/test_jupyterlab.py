@@ -64,14 +64,20 @@ def lab(tmp_path):
                 return server
         return None
 
-    with subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL) as process:
-        server = eventually(started, "JupyterLab")
+    options = {"env": environment, "stdin": subprocess.DEVNULL, "start_new_session": True}
+    with subprocess.Popen(command, **options) as process:
         try:
+            server = eventually(started, "JupyterLab")
             yield SimpleNamespace(
                 home=home, folder=tmp_path / "mine", url=server["url"], token=server["token"]
             )
-        finally:
             os.kill(server["pid"], signal.SIGTERM)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(15)
+        finally:
+            # Having stopped its kernels, JupyterLab sometimes waits for ever on one of its threads.
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
 
 
 def evaluate(lab, expression):
