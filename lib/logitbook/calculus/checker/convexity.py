@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from logitbook.calculus.deriver import Unsupported, factors_of, terms_of, worked_out
 from logitbook.calculus.formula import (
     DERIVATIVES,
-    WORDS,
     Applied,
     Binary,
     Domain,
@@ -16,6 +15,7 @@ from logitbook.calculus.formula import (
     Named,
     Symbol,
     Variable,
+    apply,
     long_axes,
     parts,
     plain,
@@ -82,7 +82,7 @@ def _second_derivative(f: Expr, x: Variable) -> tuple[Expr, str]:
         return DERIVATIVES["hess"](f, x), "The Hessian" if x.shape else "The second derivative"
     v, e = _direction(x, f), f
     for _ in range(2):
-        e = WORDS["sum"](times(DERIVATIVES["grad"](e, x), v))
+        e = apply("sum", times(DERIVATIVES["grad"](e, x), v))
     kind = "any" if v.domain == Domain.REAL else "any symmetric"
     return e, f"The second derivative in {kind} direction {v.name}"
 

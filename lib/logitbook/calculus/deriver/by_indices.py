@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 import sympy as sp
 
@@ -12,17 +13,16 @@ from logitbook.calculus.formula import (
     Expr,
     Identity,
     Symbol,
+    children,
     latex,
     long_axes,
     plain,
     times,
 )
 
-from . import reasons
-from .differentials import Differentials
 from .lines import Line, Lines
 from .question import Question
-from .reasons import Reason
+from .rules import Differentials, Reason, reasons
 from .tensors import (
     Cell,
     Keys,
@@ -61,8 +61,7 @@ def _moving(term: Term) -> Cell:
 
 
 def _operand(du: Cell) -> Expr:
-    u: Expr = du.array.arguments[0]  # type: ignore[attr-defined]
-    return u
+    return next(children(du.array))
 
 
 @dataclass
@@ -179,19 +178,18 @@ class Partial:
         return Term(term.body / dx * deltas, term.bound)
 
     def result(self) -> Expr:
-        return self.rules.named(
-            array_of(self.rules.evened(contracted(self.terms, self.free)), self.free)
-        )
+        body = self.rules.evened(contracted(self.terms, self.free))
+        return self.rules.named(array_of(body, self.free), finished=True)
 
     def lined_up(self, term: Term) -> Expr:
         found = lined_up(term, self.free) if term.bound else None
         if not (found and found.factors):
             return written(*term)
-        first, *rest = (Entry(self.rules.named(a), keys) for a, keys in found.factors)
-        for factor in rest:
-            first = times(first, factor)  # type: ignore[assignment]
+        entries: list[Expr] = [Entry(self.rules.named(a), keys) for a, keys in found.factors]
         others = tuple(k for k in term.bound if k != found.k)
-        return written(found.rest, others, last=written(sp.S.One, (found.k,), last=first))
+        return written(
+            found.rest, others, last=written(sp.S.One, (found.k,), last=reduce(times, entries))
+        )
 
     def recognise(self) -> Expr:
         result = self.result()

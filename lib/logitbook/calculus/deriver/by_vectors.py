@@ -7,11 +7,11 @@ import sympy as sp
 
 from logitbook.calculus.formula import (
     NOUGHT,
-    WORDS,
     Expr,
     Filled,
     Identity,
     MatMul,
+    apply,
     latex,
     long_axes,
     plain,
@@ -20,11 +20,9 @@ from logitbook.calculus.formula import (
     times,
 )
 
-from . import reasons
-from .differentials import Differentials, differentials
 from .lines import Line, Lines
 from .question import Question, shaped
-from .reasons import Reason
+from .rules import Differentials, Reason, differentials, reasons
 from .tensors import (
     Keys,
     Term,
@@ -84,9 +82,9 @@ def _applied(factor: Expr, du: Expr, rank: int) -> Expr:
     if rank:
         return du if isinstance(factor, Identity) else MatMul(factor, du)
     if len(du.shape) == 2:
-        return WORDS["trace"](
-            du if isinstance(factor, Identity) else MatMul(transposed(factor), du)
-        )  # type: ignore[no-any-return]
+        return apply(
+            "trace", du if isinstance(factor, Identity) else MatMul(transposed(factor), du)
+        )
     row, *rest = reversed(chain(factor))
     for matrix in rest:
         row = MatMul(row, transposed(matrix))
@@ -125,7 +123,7 @@ def _differentiate(head: Expr, f: Expr, rules: Differentials, lines: Lines) -> E
             )
     keys = rules.letters.fresh(*long_axes(f.shape + rules.x.shape))
     body, keys = _factors(e, rules).get(rules.d(rules.x), (sp.S.Zero, keys))
-    return rules.named(array_of(body, keys))
+    return rules.named(array_of(body, keys), finished=True)
 
 
 def derivative(f: Expr, rules: Differentials) -> Expr:

@@ -7,6 +7,7 @@ from logitbook.calculus.formula import (
     Call,
     Claim,
     Expr,
+    defined,
     parts,
     plain,
     read_derivative,
@@ -14,7 +15,6 @@ from logitbook.calculus.formula import (
 from logitbook.calculus.prover import VerdictStatus
 from logitbook.runtime import within
 
-from .idioms import defined
 from .proposing import ROUTES, is_derivative, proposed
 from .proving import SECONDS, TOO_LARGE, Judgement, judged, surviving
 from .tensors import Unsupported
@@ -91,10 +91,10 @@ def _refuse_kink(asked: Expr, result: Expr, judgement: Judgement) -> None:
     ]
     unmet = [c.operand for c in judgement.unmet if c.operand in corners]
     if unmet:
-        away = f" Elsewhere it is `{plain(result)}`." if judgement.status == "proved" else ""
+        away = f" Elsewhere the derivative is `{plain(result)}`." if judgement.working else ""
         raise ValueError(
-            f"There is a kink where `{plain(unmet[0])}` is 0, and no derivative there.{away} "
-            "For the lines, hold the branch fixed: write relu(u) as c*u with `let c: n binary`, "
-            "or abs(u) as c*u with `let c: n sign`. Or ask about a smooth stand-in, such as "
-            "softplus(u)."
+            f"The formula may have a kink where `{plain(unmet[0])}` is 0, and the rules do not "
+            f"hold at a kink.{away} For the lines, hold the branch fixed: write relu(u) as c*u "
+            "with `let c: n binary`, or abs(u) as c*u with `let c: n sign`. Or ask about a smooth "
+            "stand-in, such as softplus(u)."
         )

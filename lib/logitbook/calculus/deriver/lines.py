@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from logitbook.calculus.formula import Expr
 
-from .reasons import Reason
+from .rules import Reason
 
 USUAL_LENGTH = 12
 

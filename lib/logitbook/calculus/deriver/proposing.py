@@ -22,10 +22,9 @@ from logitbook.calculus.formula import (
 
 from .by_indices import by_indices
 from .by_vectors import by_vectors, derivative
-from .differentials import Differentials
 from .lines import Line
 from .question import Question
-from .reasons import READ_PART
+from .rules import Differentials, reasons
 from .tensors import Letters
 
 ROUTES = {"vectors": by_vectors, "indices": by_indices}
@@ -44,7 +43,7 @@ def _rules(asked: Applied, symbols: tuple[Symbol, ...]) -> Differentials:
     question = Question(asked, asked)
     own = (s for s in symbols if not any(map(is_derivative, parts(s))))
     names = [e for e in dict.fromkeys((*own, *parts(question.f))) if isinstance(e, Named)]
-    return Differentials(question.x, _letters(asked, *symbols), tuple(names))
+    return Differentials(tuple(names), question.x, _letters(asked, *symbols))
 
 
 def is_derivative(e: Expr) -> bool:
@@ -70,7 +69,7 @@ def worked_out(e: Expr, symbols: tuple[Symbol, ...] = (), keep: Expr | None = No
         question, rules = Question(part, part.arguments[0]), _rules(part, symbols)
         result = derivative(question.f, rules)
         result = derivative(result, rules) if question.is_hessian else result
-        return question.conclusion(result, READ_PART)[-1].right
+        return question.conclusion(result, reasons.READ_PART)[-1].right
 
     return visit(e)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from logitbook.calculus.blackboard import Step, conditions, working
-from logitbook.calculus.formula import Condition, Expr
+from logitbook.calculus.formula import Call, Condition, Determinant, Expr, children, unwrapped
 from logitbook.calculus.prover import Trials, VerdictStatus, verify_where_defined
 from logitbook.runtime import within
 
@@ -31,14 +31,25 @@ class Judgement(NamedTuple):
         return self.status in (VerdictStatus.PROVED, VerdictStatus.UNPROVED)
 
 
+def _implies(a: Condition, b: Condition) -> bool:
+    """That x > 0 shows that x and √x are not 0, and that det A > 0 shows that A is invertible."""
+    inner = unwrapped(b.operand)
+    is_root = isinstance(inner, Call) and inner.function.name == "sqrt"
+    if b.kind == "invertible":
+        return a.kind == "positive" and a.operand == Determinant(b.operand)
+    operands = (b.operand, *(children(inner) if is_root else ()))
+    return a.kind == "positive" != b.kind and a.operand in operands
+
+
 def _by_proof(left: Expr, right: Expr) -> Judgement:
     if left.shape != right.shape:
         return Judgement(VerdictStatus.SHAPE_ERROR)
     verdict = verify_where_defined(left, right)
     if not verdict.proof:
         return Judgement(verdict.status, verdict.unmet)
-    step = Step(left, right, "", False, verdict.unmet, verdict.proof)
-    return Judgement(verdict.status, verdict.unmet, conditions(step), working(step))
+    unmet = tuple(b for b in verdict.unmet if not any(_implies(a, b) for a in verdict.unmet))
+    step = Step(left, right, "", False, unmet, verdict.proof)
+    return Judgement(verdict.status, unmet, conditions(step), working(step))
 
 
 def _in_numbers(left: Expr, right: Expr) -> Judgement:

@@ -15,37 +15,38 @@ from logitbook.calculus.formula import (
     Shape,
     Symbol,
     Transpose,
+    children,
     rebuilt,
     substituted,
     underlying,
 )
 
 from .lines import Line
-from .reasons import READ_PART, Reason
+from .rules import Reason, reasons
 
 
-def _column(e: Expr) -> Expr:
-    """A vector as n×1, in the reader's own columns as far as they reach."""
+def _column(e: Expr) -> Expr | None:
+    """A vector as n×1, if it is made of the reader's own columns."""
     match e:
+        case _ if not e.shape:
+            return e
         case Entry(array, (":", 0)):
             return array
         case Entry(array, (0, ":")):
             return Transpose(array)
-        case MatMul(matrix, v) if len(matrix.shape) == 2 and _column(v) != Entry(v, (":", None)):
-            return MatMul(matrix, _column(v))
-        case Binary() | Call() | Negative():
-            found = rebuilt(e, lambda part: _column(part) if part.shape else part)
-            if "None" not in repr(found):
-                return found
-    return Entry(e, (":", None))
+        case MatMul(matrix, v) if matrix.shape[1:] and (column := _column(v)):
+            return MatMul(matrix, column)
+        case Binary() | Call() | Negative() if all(map(_column, children(e))):
+            return rebuilt(e, lambda part: _column(part) or part)
+    return None
 
 
 def shaped(e: Expr, shape: Shape) -> Expr:
     """With the axes of length 1 put back."""
     if e.shape == shape:
         return e
-    if len(e.shape) == 1 and len(shape) == 2:
-        return _column(e) if shape[1] == ONE else Transpose(_column(e))
+    if len(e.shape) == 1 and len(shape) == 2 and (column := _column(e)):
+        return column if shape[1] == ONE else Transpose(column)
     return Entry(e, tuple(None if dim == ONE else ":" for dim in shape))
 
 
@@ -84,4 +85,4 @@ class Question:
         part = substituted(by, {self.x: lines[0].right}) if is_gradient else lines[0].right
         if part.shape != self.asked.shape:
             raise ValueError(f"Ask for the derivative by all of {self.x.name}, and take a part.")
-        return [*lines, Line(self.asked, part, READ_PART)]
+        return [*lines, Line(self.asked, part, reasons.READ_PART)]

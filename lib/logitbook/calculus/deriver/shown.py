@@ -3,10 +3,8 @@
 from functools import lru_cache
 
 from logitbook.calculus.formula import (
-    DIFFERENTIAL,
     ONE,
     UNITY,
-    WORDS,
     Applied,
     Binary,
     Expr,
@@ -14,6 +12,8 @@ from logitbook.calculus.formula import (
     MatMul,
     Negative,
     Shape,
+    Symbol,
+    apply,
     long_axes,
     over,
     rebuilt,
@@ -21,7 +21,7 @@ from logitbook.calculus.formula import (
     times,
 )
 
-from .tensors import holds_differential, unsigned
+from .tensors import holds_differential, is_differential, unsigned
 
 
 def _spread(e: Expr, shape: Shape) -> Expr:
@@ -30,20 +30,15 @@ def _spread(e: Expr, shape: Shape) -> Expr:
         return e
     is_row = e.shape[-1] != ONE
     ones = Filled(1, shape[:1] if is_row else shape[1:])
-    outer: Expr = WORDS["outer"](*((ones, squeezed(e)) if is_row else (squeezed(e), ones)))
-    return outer
+    return apply("outer", *((ones, squeezed(e)) if is_row else (squeezed(e), ones)))
 
 
 def _is_long(e: Expr) -> bool:
     if isinstance(e, Binary) and e.op in ("+", "-", "*") and not e.shape:
         return _is_long(e.left) or _is_long(e.right)
-    return bool(e.shape and not hasattr(e, "name")) or (
-        isinstance(e, MatMul | Applied) and holds_differential(e) and not _is_differential(e)
+    return bool(e.shape and not isinstance(e, Symbol)) or (
+        isinstance(e, MatMul | Applied) and holds_differential(e) and not is_differential(e)
     )
-
-
-def _is_differential(e: Expr) -> bool:
-    return isinstance(e, Applied) and e.word == DIFFERENTIAL
 
 
 @lru_cache(maxsize=1024)

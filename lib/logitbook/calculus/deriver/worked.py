@@ -29,8 +29,8 @@ from logitbook.calculus.formula import (
     substituted,
 )
 
-from .code import source
 from .lines import Line
+from .program import source
 from .proving import Judgement
 from .shown import as_shown
 

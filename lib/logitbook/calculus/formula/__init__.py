@@ -21,6 +21,7 @@ from .expression import (
     Function,
     Identity,
     Inverse,
+    Key,
     Marked,
     MatMul,
     Named,
@@ -60,8 +61,8 @@ from .reader import (
 from .shapes import ONE, Dim, Index, Shape, ShapeError, describe, long_axes
 from .typesetting import condition_tex, definition_tex, latex, restriction_tex, side_tex
 from .vocabulary import VOCABULARY, D, Meaning, N, Slices, variable
-from .walks import made_of, parts, rational, rebuilt, substituted, unwrapped
-from .words import COMPARISONS, NOUGHT, WORDS, squeezed
+from .walks import defined, made_of, parts, rational, rebuilt, substituted, unwrapped
+from .words import COMPARISONS, NOUGHT, apply, squeezed
 
 __all__ = [
     "COMPARISONS",
@@ -74,7 +75,6 @@ __all__ = [
     "TWO",
     "UNITY",
     "VOCABULARY",
-    "WORDS",
     "Applied",
     "At",
     "Binary",
@@ -99,6 +99,7 @@ __all__ = [
     "Index",
     "Indices",
     "Inverse",
+    "Key",
     "Marked",
     "MatMul",
     "Meaning",
@@ -119,6 +120,7 @@ __all__ = [
     "Undefined",
     "Variable",
     "Word",
+    "apply",
     "book_names",
     "bracketed",
     "call",
@@ -127,6 +129,7 @@ __all__ = [
     "children",
     "condition_tex",
     "define_function",
+    "defined",
     "definition_tex",
     "depths",
     "describe",

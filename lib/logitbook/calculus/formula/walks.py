@@ -64,6 +64,11 @@ def unwrapped(e: Expr) -> Expr:
     return e
 
 
+def defined(e: Expr) -> Expr:
+    """What a name stands for."""
+    return defined(e.definition) if isinstance(e, Named) else e
+
+
 def substituted(e: Expr, changes: Mapping[Any, Expr]) -> Expr:
     """`e` with parts replaced, inside definitions too."""
 

@@ -63,9 +63,12 @@ def _mean(a: Expr, axis: Axis = None, keepdims: bool = False) -> Expr:
     return reduce(over, map(Size, sizes), _reduced(Sum, a, axis, keepdims))
 
 
-def _total(a: Expr, **options: Any) -> Expr:
-    total: Expr = WORDS["sum"](a, **options)
-    return total
+def apply(name: str, *arguments: Any, **options: Any) -> Expr:
+    e: Expr = WORDS[name](*arguments, **options)
+    return e
+
+
+_total = partial(apply, "sum")
 
 
 def _norm(a: Expr, ord: object = None, **options: Any) -> Expr:

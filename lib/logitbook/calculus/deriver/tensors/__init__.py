@@ -2,7 +2,11 @@
 
 from .algebra import simplified, split
 from .arrays import array_of, scalar_and_array
-from .cells import (
+from .chains import chain, product, summed, transposed, unsigned
+from .contraction import collapsed, contracted, eliminated, lined_up, sums_to_one, tidy
+from .entries import entry, in_entries, written
+from .opening import opened
+from .terms import (
     Cell,
     Keys,
     Letters,
@@ -11,12 +15,9 @@ from .cells import (
     cell,
     cells,
     holds_differential,
+    is_differential,
     relabelled,
 )
-from .chains import chain, product, summed, transposed, unsigned
-from .contraction import collapsed, contracted, eliminated, lined_up, sums_to_one, tidy
-from .entries import entry, in_entries, written
-from .opening import opened
 from .vectorising import without_indices
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "entry",
     "holds_differential",
     "in_entries",
+    "is_differential",
     "lined_up",
     "opened",
     "product",

@@ -8,7 +8,7 @@ import sympy as sp
 
 from logitbook.calculus.formula import Domain, Index, Variable
 
-from .cells import Cell, cells, keys_of
+from .terms import Cell, cells, keys_of
 
 MOST_TERMS = 200
 """Of a polynomial, multiplied out. SymPy is not asked to factorise a longer one."""

@@ -9,7 +9,6 @@ import sympy as sp
 from logitbook.calculus.formula import (
     NOUGHT,
     UNITY,
-    WORDS,
     Binary,
     Constant,
     Entry,
@@ -18,16 +17,19 @@ from logitbook.calculus.formula import (
     Identity,
     MatMul,
     Negative,
+    Transpose,
+    apply,
     over,
+    plain,
     power,
     squeezed,
     times,
 )
 
 from .algebra import Powers, addends, split
-from .cells import Cell, Keys, Unsupported, keys_of, relabelled
 from .chains import chain, product, summed, transposed
 from .opening import THREE_AXES
+from .terms import Cell, Keys, Unsupported, keys_of, relabelled
 
 
 def whole(k: int) -> Expr:
@@ -68,11 +70,13 @@ def _multiplied(powers: Powers) -> sp.Expr:
 def _entrywise(number: sp.Rational, powers: Powers, keys: Keys) -> Expr:
     def spelt(base: sp.Expr) -> Expr:
         if not isinstance(base, Cell):
-            return summed(_broadcast(addend, keys) for addend in addends(base))
+            ways = [summed(_broadcast(addend, keys) for addend in addends(base))]
+            if len(keys_of(base)) == 2:
+                ways.append(Transpose(summed(_broadcast(a, keys[::-1]) for a in addends(base))))
+            return min(ways, key=lambda way: len(plain(way)))
         array = squeezed(base.array)
         if len(set(base.keys)) < len(base.keys):
-            diagonal: Expr = WORDS["diag"](array)
-            return diagonal
+            return apply("diag", array)
         return transposed(array) if len(base.keys) == 2 and base.keys != keys else array
 
     return fraction(number, powers, spelt)
@@ -90,13 +94,12 @@ def _matrix(powers: Powers, keys: Keys) -> Expr:
 
     if any(isinstance(base, Cell) and base.is_delta for base, _ in powers):
         diagonal = relabelled(_multiplied(powers), {j: i})
-        return Identity(i.dim) if diagonal == 1 else WORDS["diag"](array_of(diagonal, (i,)))
+        return Identity(i.dim) if diagonal == 1 else apply("diag", array_of(diagonal, (i,)))
     rows, columns = (_entrywise(sp.S.One, having(k), (k,)) if having(k) else None for k in keys)
     if not having(i, j):
-        outer: Expr = WORDS["outer"](rows or Filled(1, (i.dim,)), columns or Filled(1, (j.dim,)))
-        return outer
+        return apply("outer", rows or Filled(1, (i.dim,)), columns or Filled(1, (j.dim,)))
     middle = chain(_entrywise(sp.S.One, having(i, j), keys))
-    before, after = ([WORDS["diag"](v)] if v else [] for v in (rows, columns))
+    before, after = ([apply("diag", v)] if v else [] for v in (rows, columns))
     return product(before + middle + after)
 
 

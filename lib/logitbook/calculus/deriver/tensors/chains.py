@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from logitbook.calculus.formula import (
-    WORDS,
     Applied,
     Binary,
     Diag,
@@ -18,6 +17,7 @@ from logitbook.calculus.formula import (
     Transpose,
     Variable,
     Word,
+    apply,
     minus,
     plus,
 )
@@ -78,8 +78,7 @@ def transposed(e: Expr) -> Expr:
         case MatMul():
             return product([transposed(factor) for factor in reversed(chain(e))])
         case Applied(Word("outer"), (a, b)):
-            swapped: Expr = WORDS["outer"](b, a)
-            return swapped
+            return apply("outer", b, a)
     return Transpose(e)
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import sympy as sp
 
 from logitbook.calculus.formula import (
-    WORDS,
     Applied,
     Binary,
     Domain,
@@ -17,15 +16,17 @@ from logitbook.calculus.formula import (
     Size,
     Variable,
     Word,
+    apply,
+    defined,
     long_axes,
     plain,
 )
 
 from .algebra import addends, simplified, split
 from .arrays import array_of
-from .cells import Cell, Keys, Letters, Term, Unsupported, cell, keys_of, relabelled
 from .chains import chain, product, transposed
 from .opening import THREE_AXES, opened
+from .terms import Cell, Keys, Letters, Term, Unsupported, cell, keys_of, relabelled
 
 Factor = tuple[Expr, Keys]
 
@@ -50,17 +51,13 @@ def collapsed(term: Term) -> Term:
 def _adds_up_to_one(c: sp.Expr, k: Index) -> bool:
     if not isinstance(c, Cell) or c.keys.count(k) != 1:
         return False
-    match unwrapped_name(c.array):
+    match defined(c.array):
         case Variable(domain=Domain.ONE_HOT | Domain.SUMS_TO_ONE):
             return c.keys[-1] == k
         case Applied(Word("softmax"), _, options):
             axis = dict(options).get("axis")
             return len(c.keys) == len(c.array.shape) and c.keys[axis or 0] == k
     return False
-
-
-def unwrapped_name(e: Expr) -> Expr:
-    return unwrapped_name(e.definition) if hasattr(e, "definition") else e
 
 
 def sums_to_one(term: Term) -> Term:
@@ -108,10 +105,10 @@ def _total(v: Expr) -> Expr:
         case Binary("*", a, b) if a.shape == b.shape:
             return MatMul(a, b) if len(chain(b)) == 1 else _inner(a, b)
         case Applied(Word("diag"), (matrix,)):
-            return WORDS["trace"](matrix)  # type: ignore[no-any-return]
+            return apply("trace", matrix)
         case Applied(Word("sum"), (matrix,)):
-            return WORDS["sum"](matrix)  # type: ignore[no-any-return]
-    return WORDS["sum"](v)  # type: ignore[no-any-return]
+            return apply("sum", matrix)
+    return apply("sum", v)
 
 
 def _inner(a: Expr, b: Expr) -> Expr:
@@ -129,12 +126,12 @@ def _sum_of(found: Product) -> sp.Expr:
             return cell(_total(v), ())
         case [(matrix, (a, _))]:
             flipped = len(plain(transposed(matrix))) < len(plain(matrix))
-            total = WORDS["sum"](transposed(matrix) if flipped else matrix, axis=1 - flipped)
+            total = apply("sum", transposed(matrix) if flipped else matrix, axis=1 - flipped)
             return cell(total, (a,))
         case [(matrix, (a, _)), (v, (_,))]:
             return cell(product(chain(matrix) + chain(v)), (a,))
     (left, (a, _)), *middle, (right, (_, b)) = found.factors
-    diagonal = [WORDS["diag"](v) for v, _ in middle]
+    diagonal = [apply("diag", v) for v, _ in middle]
     return cell(product(chain(left) + diagonal + chain(right)), (a, b))
 
 
@@ -153,7 +150,7 @@ def _einsum(term: Term, free: Keys) -> sp.Expr:
 
     recipe = f"{','.join(map(spelt, groups))}->{spelt(kept)}"
     arrays = (array_of(body, keys) for keys, body in groups.items())
-    return number * cell(WORDS["einsum"](recipe, *arrays), kept)
+    return number * cell(apply("einsum", recipe, *arrays), kept)
 
 
 def eliminated(term: Term, free: Keys) -> list[Term]:
@@ -184,7 +181,7 @@ def _factors(e: Expr) -> list[Expr]:
     """As `chain`, and (Au)(Bv)ᵀ is A(uvᵀ)Bᵀ."""
     if isinstance(e, Applied) and e.word.name == "outer":
         (*left, u), (*right, v) = map(chain, e.arguments)
-        return [*left, WORDS["outer"](u, v), *map(transposed, reversed(right))]
+        return [*left, apply("outer", u, v), *map(transposed, reversed(right))]
     return chain(e)
 
 

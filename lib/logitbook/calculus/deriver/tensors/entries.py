@@ -22,9 +22,9 @@ from logitbook.calculus.formula import (
 
 from .algebra import addends, split
 from .arrays import fraction, whole
-from .cells import Cell, Keys, Term, cells, keys_of
 from .chains import summed
 from .opening import fitted, placed
+from .terms import Cell, Keys, Term, cells, keys_of
 from .vectorising import is_entrywise
 
 Spelling = Callable[[Cell], Expr]

@@ -29,7 +29,7 @@ from logitbook.calculus.formula import (
     rational,
 )
 
-from .cells import Keys, Letters, Term, Unsupported, cell, holds_differential
+from .terms import Keys, Letters, Term, Unsupported, cell, holds_differential
 
 Position = tuple[Index | None, ...]
 """None stands on an axis of length 1."""

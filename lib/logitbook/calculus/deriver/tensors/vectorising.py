@@ -3,28 +3,28 @@
 from logitbook.calculus.formula import (
     COMPARISONS,
     ONE,
-    WORDS,
     Applied,
     Binary,
     Call,
     Determinant,
     Entry,
     Expr,
-    Index,
     Inverse,
+    Key,
     MatMul,
     Product,
     Sum,
     Word,
+    apply,
     long_axes,
     rational,
     rebuilt,
 )
 
 from .arrays import array_of
-from .cells import Keys, Letters, Unsupported
 from .contraction import contracted
-from .opening import PRODUCTS, THREE_AXES, VIEWS, opened
+from .opening import PRODUCTS, THREE_AXES, VIEWS, fitted, opened, placed
+from .terms import Keys, Letters, Unsupported
 
 ENTRYWISE = ("maximum", "minimum", "relu", "where", *COMPARISONS)
 
@@ -43,29 +43,22 @@ def without_indices(e: Expr, letters: Letters, bound: Keys = ()) -> Expr:
     axes = letters.besides(own).fresh(*long_axes(e.shape))
 
     def array(part: Expr, indices: Keys = own) -> Expr:
-        if not (part.shape or set(part.free) & set(indices)) and part is not e:
+        """With an axis for each index, and then for each axis of `e`. A number stays a number."""
+        if part is not e and not (part.shape or set(part.free) & set(indices)):
             return part
         keys = (*indices, *axes)
-        at = [k for k, dim in zip(axes[::-1], long_axes(e.shape)[::-1], strict=True)][::-1]
-        stretched = Entry(
-            part, (None,) * (len(e.shape) - len(part.shape)) + (":",) * len(part.shape)
-        )
-        spread = iter(at)
-        along = [next(spread) if dim != ONE else None for dim in e.shape]
-        picked = tuple(k for k, dim in zip(along, stretched.shape, strict=True) if k and dim != ONE)
-        return array_of(
-            contracted(opened(part, picked, letters.besides(keys), indices), keys), keys
-        )
+        at = tuple(k for k in fitted(placed(axes, e.shape), part.shape) if k)
+        return array_of(contracted(opened(part, at, letters.besides(keys), indices), keys), keys)
 
     def indexed(whole: Expr) -> Expr:
-        keys: tuple[Index | str | None, ...] = (*own, *(None if d == ONE else ":" for d in e.shape))
-        return whole if all(key == ":" for key in keys) else Entry(whole, keys)  # type: ignore[arg-type]
+        keys: list[Key] = [*own, *(None if dim == ONE else ":" for dim in e.shape)]
+        return Entry(whole, tuple(keys)) if own or ONE in e.shape else whole
 
     match e:
         case Product(k, body):
             factors = array(body, (*own, k))
             return indexed(
-                WORDS["prod"](factors, **({"axis": len(own)} if factors.shape[1:] else {}))
+                apply("prod", factors, **({"axis": len(own)} if factors.shape[1:] else {}))
             )
         case Sum() | Applied(Word("einsum")) if len(own + axes) <= 2:
             return indexed(array(e))

@@ -1,9 +1,9 @@
 """Knows the usual functions when they are spelt out, as the sigmoid is in 1/(1 + exp(−z))."""
 
+from logitbook.calculus.deriver.tensors import unsigned
 from logitbook.calculus.formula import (
     TWO,
     UNITY,
-    WORDS,
     Applied,
     Binary,
     Call,
@@ -11,21 +11,16 @@ from logitbook.calculus.formula import (
     Expr,
     Function,
     MatMul,
-    Named,
     Negative,
     Transpose,
     Word,
+    apply,
     call,
     power,
     rational,
+    rebuilt,
     times,
 )
-
-from .tensors import unsigned
-
-
-def defined(e: Expr) -> Expr:
-    return defined(e.definition) if isinstance(e, Named) else e
 
 
 def negated(e: Expr) -> Expr:
@@ -72,7 +67,7 @@ def idiom(e: Expr) -> Expr:
         case Binary("**", Applied(Word("norm"), (a,), options), k) if rational(k) == 2:
             if dict(options).get("ord") != 1:
                 along = {key: value for key, value in options if key != "ord"}
-                found = WORDS["sum"](power(a, TWO), **along)
+                found = apply("sum", power(a, TWO), **along)
         case Binary("**", base, k) if rational(k) == -1 and (u := _in_one_plus_exp(base)):
             found = call("sigma", negated(u))
         case Binary("/", top, bottom) if u := _in_one_plus_exp(bottom):
@@ -83,7 +78,7 @@ def idiom(e: Expr) -> Expr:
                 dict(options).get("keepdims") and dict(options).get("axis") is not None
             ):
                 along = {key: value for key, value in options if key == "axis"}
-                found = WORDS["softmax"](_exponent(a), **along)
+                found = apply("softmax", _exponent(a), **along)
         case Call(Function("ln", order=0), (a,)) if u := _in_one_plus_exp(a):
             found = call("softplus", u)
         case Call(Function("log1p", order=0), (a,)) if u := _exponent(a):
@@ -91,9 +86,14 @@ def idiom(e: Expr) -> Expr:
         case Call(Function("logaddexp", order=0), (a, b)) if 0 in (rational(a), rational(b)):
             found = call("softplus", b if rational(a) == 0 else a)
         case Call(Function("ln", order=0), (Determinant(a),)):
-            found = WORDS["logdet"](a)
+            found = apply("logdet", a)
         case Call(Function("ln", order=0), (Applied(Word("sum"), (a,), options),)) if _exponent(a):
-            found = WORDS["logsumexp"](_exponent(a), **dict(options))
+            found = apply("logsumexp", _exponent(a), **dict(options))
         case Call(Function("sqrt", order=0), (a,)) if u := squared(a):
-            found = WORDS["norm"](u)
+            found = apply("norm", u)
     return found
+
+
+def with_idioms(e: Expr) -> Expr:
+    """As `idiom`, in every part."""
+    return idiom(rebuilt(e, with_idioms))

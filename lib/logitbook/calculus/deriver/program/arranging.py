@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import reduce
 
+from logitbook.calculus.deriver.rules import idiom, negated
+from logitbook.calculus.deriver.tensors import Letters, transposed, without_indices
 from logitbook.calculus.formula import (
     UNITY,
-    WORDS,
     Applied,
     Binary,
     Call,
@@ -20,14 +21,14 @@ from logitbook.calculus.formula import (
     Negative,
     Transpose,
     Word,
+    apply,
     call,
+    children,
+    defined,
     minus,
     rebuilt,
     times,
 )
-
-from .idioms import defined, idiom, negated
-from .tensors import Letters, transposed, without_indices
 
 MULTI_DOT = Word("chained", lambda *factors: reduce(MatMul, factors), (), "")
 """NumPy finds the cheapest order for these, since it knows the sizes."""
@@ -35,11 +36,7 @@ MULTI_DOT = Word("chained", lambda *factors: reduce(MatMul, factors), (), "")
 
 def _diagonal(e: Expr) -> Expr | None:
     is_diag = isinstance(e, Diag) or (isinstance(e, Applied) and e.word.name == "diag")
-    return _operands(e)[0] if is_diag and len(e.shape) == 2 else None
-
-
-def _operands(e: Expr) -> Sequence[Expr]:
-    return e.arguments if isinstance(e, Applied) else [e.operand]  # type: ignore[attr-defined]
+    return next(children(e)) if is_diag and len(e.shape) == 2 else None
 
 
 def _is_outer(e: Expr) -> bool:
@@ -67,10 +64,8 @@ def _factors(e: Expr) -> list[Expr]:
     match inner:
         case MatMul(a, b) if len(a.shape) == len(b.shape) == 2:
             return _factors(a) + _factors(b)
-        case Transpose(a) if _is_thin(a) and not isinstance(defined(a), Inverse):
-            return [_flipped(factor) for factor in reversed(_factors(a))]
         case Transpose(a) if _is_thin(a):
-            return [Inverse(transposed(defined(a).operand))]  # type: ignore[attr-defined]
+            return [_flipped(factor) for factor in reversed(_factors(a))]
     return [inner]
 
 
@@ -107,7 +102,7 @@ def _vector(e: Expr, is_row: bool) -> list[Expr]:
 def _multiplied(factors: Sequence[Expr]) -> Expr:
     """`factors` have been split by `_chain`."""
     if len(factors) == 1:
-        return _formed(factors[0])
+        return arranged(factors[0])
     for k, factor in enumerate(factors):
         before, after = list(factors[:k]), list(factors[k + 1 :])
 
@@ -128,10 +123,10 @@ def _multiplied(factors: Sequence[Expr]) -> Expr:
             case Applied(Word("outer"), (u, v)):
                 left, right = _multiplied([*before, u]), _multiplied([v, *after])
                 return (
-                    WORDS["outer"](left, right)
+                    apply("outer", left, right)
                     if left.shape and right.shape
                     else times(left, right)
-                )  # type: ignore[no-any-return]
+                )
     if len(factors[0].shape) == 1 and len(factors[-1].shape) == 2:
         return _multiplied([_flipped(factor) for factor in reversed(factors)])
     if len(factors[-1].shape) == 1:
@@ -143,7 +138,7 @@ def _applied(factor: Expr, to: Expr) -> Expr:
     if v := _diagonal(factor):
         return times(Entry(arranged(v), (":", None)) if to.shape[1:] else arranged(v), to)
     if isinstance(factor, Inverse):
-        return WORDS["solve"](arranged(factor.operand), to)  # type: ignore[no-any-return]
+        return apply("solve", arranged(factor.operand), to)
     return MatMul(arranged(factor), to)
 
 
@@ -159,7 +154,7 @@ def _matrices(factors: Sequence[Expr]) -> Expr:
                 else Transpose(_applied(_flipped(last), transposed(matrix)))
             )
         else:
-            last = _formed(last)
+            last = arranged(last)
     else:
         last = arranged(last)
     dense = [last]
@@ -169,10 +164,6 @@ def _matrices(factors: Sequence[Expr]) -> Expr:
         else:
             dense.insert(0, arranged(factor))
     return Applied(MULTI_DOT, tuple(dense)) if dense[2:] else reduce(MatMul, dense)
-
-
-def _formed(e: Expr) -> Expr:
-    return rebuilt(e, arranged) if not isinstance(e, MatMul) else arranged(e)
 
 
 def arranged(e: Expr) -> Expr:
@@ -200,12 +191,12 @@ def _diagonal_of(first: list[Expr], last: Expr, summed: bool) -> Expr:
     """The diagonal of AB is the row sums of A ⊙ Bᵀ."""
     if v := _diagonal(last):
         rest = reduce(MatMul, first)
-        e = times(arranged(WORDS["diag"](rest)), arranged(v))
+        e = times(arranged(apply("diag", rest)), arranged(v))
     elif v := _diagonal(first[0]):
-        e = times(arranged(v), arranged(WORDS["diag"](reduce(MatMul, [*first[1:], last]))))
+        e = times(arranged(v), arranged(apply("diag", reduce(MatMul, [*first[1:], last]))))
     else:
-        e = WORDS["sum"](times(_multiplied(first), transposed(arranged(last))), axis=1)
-    return WORDS["sum"](e) if summed else e  # type: ignore[no-any-return]
+        e = apply("sum", times(_multiplied(first), transposed(arranged(last))), axis=1)
+    return apply("sum", e) if summed else e
 
 
 def _logarithm(e: Expr) -> Expr | None:
@@ -218,5 +209,5 @@ def _logarithm(e: Expr) -> Expr | None:
                 case Call(Function("sigma"), (u,)):
                     return Negative(call("softplus", u))
         case Applied(Word("softmax"), (u,), options):
-            return minus(u, WORDS["logsumexp"](u, keepdims=True, **dict(options)))
+            return minus(u, apply("logsumexp", u, keepdims=True, **dict(options)))
     return None

@@ -38,7 +38,7 @@ def _rule(words: str, equation: str, in_entries: str = "", there: str = "") -> R
     return Rule(Reason(words, equation), Reason(in_entries or words, there or equation))
 
 
-def entrywise(function: str, equation: str = "5.19", there: str = "2.3") -> Rule:
+def entrywise(function: str, equation: str = "13.6", there: str = "2.3") -> Rule:
     words = f"the chain rule, with the slope of {function}"
     return _rule(words, equation, words, there)
 
@@ -49,29 +49,29 @@ LINEAR = _rule(
     "term by term, with constants outside",
     "2.5",
 )
-PRODUCT = _rule("the product rule", "13.3")
-QUOTIENT = _rule("the quotient rule", "13.3")
+PRODUCT = _rule("the product rule", "13.5")
+QUOTIENT = _rule("the quotient rule", "13.5")
 SQUARES = _rule(
-    "the differential of a squared length", "13.3", "the chain rule, in each square", "2.3"
+    "the differential of a squared length", "13.12", "the chain rule, in each square", "2.3"
 )
 LENGTH = _rule("the chain rule, for the root of a sum of squares", "5.17", there="2.3")
 SIGMOID = entrywise("the sigmoid", "5.16", "1.8")
 SOFTMAX = _rule("the derivative of the softmax", "12.7")
 LOGSUMEXP = _rule("the slope of logsumexp is the softmax", "12.4")
-FACTORS = _rule("the product rule, one factor at a time", "13.3")
-INVERSE = _rule("the derivative of an inverse", "13.10")
-LOGDET = _rule("the derivative of a log-determinant", "13.11")
-DETERMINANT = _rule("the derivative of a determinant", "13.11")
+FACTORS = _rule("the product rule, one factor at a time", "13.5")
+INVERSE = _rule("the derivative of an inverse", "13.13")
+LOGDET = _rule("the derivative of a log-determinant", "13.15")
+DETERMINANT = _rule("the derivative of a determinant", "13.14")
 
 INNER_DERIVATIVE = Reason("work out the inner derivative, by the same rules", "5.17")
 WITHOUT_INDICES = Reason("write each sum over an index as a product of arrays", "4.27")
 SIMPLIFY = Reason("collect and cancel, entry by entry", "6.7")
-AS_ROW = Reason("write each term as a row times a differential", "4.14")
-AS_TRACE = Reason("turn each trace until the differential is last", "13.5")
+AS_ROW = Reason("write each term as a row times a differential", "6.3")
+AS_TRACE = Reason("turn each trace until the differential is last", "13.8")
 AS_MATRIX = Reason("write each term as a matrix times a differential", "4.11")
 AS_MULTIPLE = Reason("collect the multiples of the differential", "5.9")
 READ_ROW = Reason("the gradient is the transpose of the row before the differential", "5.6")
-READ_TRACE = Reason("the gradient is the transpose of the matrix before the differential", "13.6")
+READ_TRACE = Reason("the gradient is the transpose of the matrix before the differential", "13.10")
 READ_JACOBIAN = Reason("the Jacobian is the matrix before the differential", "5.2")
 READ_SLOPE = Reason("the derivative is the factor before the differential", "5.1")
 READ_HESSIAN = Reason("the Hessian is the Jacobian of the gradient", "5.21")

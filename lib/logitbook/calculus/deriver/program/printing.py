@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 
+from logitbook.calculus.deriver.tensors import Letters, without_indices
 from logitbook.calculus.formula import (
     COMPARISONS,
     ONE,
@@ -31,7 +32,6 @@ from logitbook.calculus.formula import (
 )
 
 from .arranging import arranged
-from .tensors import Letters, without_indices
 
 HELPERS = {
     "sigmoid": "def sigmoid(z):\n    return np.exp(-np.logaddexp(0, -z))",
@@ -71,7 +71,7 @@ def _as_floats(e: Expr) -> Expr:
     is_truth = isinstance(e, Applied) and e.word.name in COMPARISONS
     if is_truth:
         return Applied(FLOAT, (e,))
-    if isinstance(e, Binary) and e.op == "**" and (rational(e.right) or -1) < 0:
+    if isinstance(e, Binary) and e.op == "**" and (rational(e.right) or 0) < 0:
         return Binary("**", Applied(FLOAT, (e.left,)), e.right)
     return e
 

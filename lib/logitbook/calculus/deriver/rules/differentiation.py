@@ -2,24 +2,26 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
-import sympy as sp
-
+from logitbook.calculus.deriver.tensors import (
+    Letters,
+    Unsupported,
+    is_differential,
+    summed,
+    without_indices,
+)
 from logitbook.calculus.formula import (
     COMPARISONS,
     DIFFERENTIAL,
     NOUGHT,
     TWO,
     UNITY,
-    WORDS,
     Applied,
     Binary,
     Call,
     Constant,
     Determinant,
     Diag,
-    Domain,
     Entry,
     Expr,
     Filled,
@@ -30,8 +32,8 @@ from logitbook.calculus.formula import (
     Negative,
     Symbol,
     Transpose,
-    Variable,
     Word,
+    apply,
     call,
     children,
     minus,
@@ -45,19 +47,10 @@ from logitbook.calculus.formula import (
 )
 
 from . import reasons
-from .idioms import idiom, negated, squared
+from .idioms import idiom, negated, squared, with_idioms
+from .naming import Names
 from .reasons import Rule
 from .slopes import NAMES, slope
-from .tensors import (
-    Letters,
-    Unsupported,
-    cell,
-    cells,
-    simplified,
-    summed,
-    unsigned,
-    without_indices,
-)
 
 LINEAR = ("sum", "mean", "trace", "diag", "ravel", "squeeze", "reshape")
 SPELT_OUT = ("dot", "inner", "solve", "matrix_power")
@@ -76,8 +69,8 @@ def raised(base: Expr, k: Fraction) -> Expr:
 
 def differentials(e: Expr) -> list[Expr]:
     """Each u whose d(u) stands in `e`."""
-    if isinstance(e, Applied) and e.word == DIFFERENTIAL:
-        return [e.arguments[0]]
+    if is_differential(e):
+        return [next(children(e))]
     return list(dict.fromkeys(u for child in children(e) for u in differentials(child)))
 
 
@@ -90,7 +83,7 @@ def _by(factor: Expr, change: Expr) -> Expr:
 
 def _total(a: Expr, da: Expr, along: dict[str, object]) -> Expr:
     is_inner = len(a.shape) == 1 and a.shape == da.shape and not along.get("keepdims")
-    return MatMul(a, da) if is_inner else WORDS["sum"](times(a, da), **along)
+    return MatMul(a, da) if is_inner else apply("sum", times(a, da), **along)
 
 
 def _at_zero(e: Expr) -> Expr | None:
@@ -101,56 +94,16 @@ def _at_zero(e: Expr) -> Expr | None:
     return None
 
 
-def _magnitude(u: Expr) -> tuple[Expr, bool]:
-    """Without its minus sign and any factor of ±1, and whether it had such a factor."""
-    u = unsigned(u) or u
-    if isinstance(u, Binary) and u.op == "*":
-        for label, rest in ((u.left, u.right), (u.right, u.left)):
-            if isinstance(label, Variable) and label.domain == Domain.SIGN:
-                return rest, True
-    return u, False
-
-
 @dataclass(frozen=True)
-class Differentials:
+class Differentials(Names):
     x: Symbol
     letters: Letters
-    names: tuple[Named, ...]
 
     def d(self, u: Expr) -> Expr:
         return Applied(DIFFERENTIAL, (u, self.x))
 
     def moves(self, e: Expr) -> bool:
         return self.x in parts(e)
-
-    @cached_property
-    def _by_definition(self) -> dict[Expr, Named]:
-        found = [name for name in self.names if not isinstance(name.definition, Symbol | Constant)]
-        return {way(name.definition): name for way in (idiom, lambda e: e) for name in found}
-
-    def named(self, e: Expr) -> Expr:
-        """With the reader's name for each part that has one."""
-        if e in self._by_definition:
-            return self._by_definition[e]
-        is_leaf = isinstance(e, Symbol) or (isinstance(e, Applied) and e.word == DIFFERENTIAL)
-        e = e if is_leaf else rebuilt(e, self.named)
-        return self._by_definition.get(e, e)
-
-    def evened(self, body: sp.Expr) -> sp.Expr:
-        """σ(−u) is 1 − σ(u), and σ(1 − σ) does not see the sign of u. So s may stand for either."""
-        for c in cells(body):
-            match c.array:
-                case Call(Function("sigma"), (u,)):
-                    size, has_label = _magnitude(u)
-                    if size == u or size.shape != u.shape:
-                        continue
-                    other = self.named(call("sigma", size))
-                    new = cell(other, c.keys)
-                    if sp.expand(body.xreplace({c: 1 - c}) - body) == 0:
-                        body = body.xreplace({c: new})
-                    elif not has_label and (isinstance(other, Named) or body.has(new)):
-                        body = simplified(body.xreplace({c: 1 - new}))
-        return body
 
     def inside(self, u: Expr) -> Expr:
         """What a rule looks at: the definition of a name, with no indices, and its idiom known."""
@@ -241,11 +194,12 @@ class Differentials:
         along = dict(e.options) if isinstance(e, Applied) else {}
         match e:
             case Call(Function("logaddexp"), (a, b)):
-                shares = (by(call("sigma", minus(p, q)), p) for p, q in ((a, b), (b, a)))
-                return reasons.entrywise("logaddexp"), *shares
+                both = (by(call("sigma", minus(p, q)), p) for p, q in ((a, b), (b, a)))
+                return reasons.entrywise("logaddexp"), *both
             case Call(Function("sigma") as f, (a,)):
                 return reasons.SIGMOID, by(slope(f, a, value), a)
             case Call(f, (a,)):
+                a = self.named(with_idioms(a))
                 return reasons.entrywise(NAMES.get(f.name, f.name)), by(slope(f, a, value), a)
             case Binary("/", a, b):
                 share = over(value, b) if isinstance(value, Named) else over(a, power(b, TWO))
@@ -263,9 +217,9 @@ class Differentials:
             case Inverse(a):
                 return reasons.INVERSE, MatMul(MatMul(Negative(value), d(a)), value)
             case Determinant(a):
-                return reasons.DETERMINANT, times(value, WORDS["trace"](MatMul(Inverse(a), d(a))))
+                return reasons.DETERMINANT, times(value, apply("trace", MatMul(Inverse(a), d(a))))
             case Applied(Word("logdet"), (a,)):
-                return reasons.LOGDET, WORDS["trace"](MatMul(Inverse(a), d(a)))
+                return reasons.LOGDET, apply("trace", MatMul(Inverse(a), d(a)))
             case Applied(Word("sum")) if base := squared(e):
                 is_abs = isinstance(base, Call) and base.function.name == "abs"
                 base = next(children(base)) if is_abs else base
@@ -280,19 +234,19 @@ class Differentials:
             case Applied(Word("logsumexp"), (a,)):
                 axis = {"axis": along["axis"]} if along.get("axis") is not None else {}
                 is_whole = len(a.shape) > 1 and not axis
-                shares = call("exp", minus(a, value)) if is_whole else WORDS["softmax"](a, **axis)
+                shares = call("exp", minus(a, value)) if is_whole else apply("softmax", a, **axis)
                 return reasons.LOGSUMEXP, _total(shares, d(a), along)
             case Applied(Word("prod"), (a,)):
-                return reasons.FACTORS, times(value, WORDS["sum"](over(d(a), a), **along))
+                return reasons.FACTORS, times(value, apply("sum", over(d(a), a), **along))
             case Applied(Word(name), (a, *rest)) if name in ENDS:
                 a, b = sorted((a, rest[0] if rest else NOUGHT), key=self.moves, reverse=True)
                 first, second = (
-                    WORDS[sign](a, b) for sign in ("<>" if name == "minimum" else "><")
+                    apply(sign, a, b) for sign in ("<>" if name == "minimum" else "><")
                 )
                 return reasons.entrywise("each branch"), by(first, a), by(second, b)
             case Applied(Word("where"), (test, a, b)):
                 ways = (UNITY, NOUGHT), (NOUGHT, UNITY)
-                first, second = (WORDS["where"](test, *way) for way in ways)
+                first, second = (apply("where", test, *way) for way in ways)
                 return reasons.entrywise("each branch"), by(first, a), by(second, b)
             case Applied(Word(name)) if name in (*COMPARISONS, "ones_like", "zeros_like"):
                 return (reasons.LINEAR,)

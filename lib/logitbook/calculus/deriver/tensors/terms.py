@@ -29,6 +29,10 @@ class Unsupported(ValueError):
     """The deriver has no way to write this."""
 
 
+def is_differential(e: Expr) -> bool:
+    return isinstance(e, Applied) and e.word == DIFFERENTIAL
+
+
 class Cell(sp.Symbol):  # type: ignore[misc]
     """An entry of an array, with an index for each axis that is longer than 1."""
 
@@ -50,7 +54,7 @@ class Cell(sp.Symbol):  # type: ignore[misc]
 
     @property
     def is_differential(self) -> bool:
-        return isinstance(self.array, Applied) and self.array.word == DIFFERENTIAL
+        return is_differential(self.array)
 
 
 def cell(array: Expr, keys: Keys) -> sp.Expr:
@@ -78,8 +82,7 @@ def relabelled(body: sp.Expr, new: Mapping[Index, Index]) -> sp.Expr:
 
 @lru_cache(maxsize=4096)
 def holds_differential(e: Expr) -> bool:
-    is_one = isinstance(e, Applied) and e.word == DIFFERENTIAL
-    return is_one or any(map(holds_differential, children(e)))
+    return is_differential(e) or any(map(holds_differential, children(e)))
 
 
 class Term(NamedTuple):

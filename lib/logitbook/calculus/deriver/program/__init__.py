@@ -1,0 +1,5 @@
+"""A result as a NumPy function."""
+
+from .printing import source
+
+__all__ = ["source"]
