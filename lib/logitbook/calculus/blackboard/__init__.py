@@ -17,9 +17,9 @@ from .display import (
     style,
     working,
 )
-from .legend import legend, sentence, with_inputs, written_symbols
 from .mathml import without_mathml
 from .notation import TEXTBOOK
+from .symbols import legend, sentence, with_inputs, written_symbols
 
 __all__ = [
     "TEXTBOOK",

@@ -1,8 +1,7 @@
 """The rules of differentiation, and the reason that each gives."""
 
-from . import reasons
 from .differentiation import Differentials, differentials
 from .idioms import idiom, negated
 from .reasons import Reason
 
-__all__ = ["Differentials", "Reason", "differentials", "idiom", "negated", "reasons"]
+__all__ = ["Differentials", "Reason", "differentials", "idiom", "negated"]

@@ -220,7 +220,7 @@ class Differentials(Names):
                 return reasons.DETERMINANT, times(value, apply("trace", MatMul(Inverse(a), d(a))))
             case Applied(Word("logdet"), (a,)):
                 return reasons.LOGDET, apply("trace", MatMul(Inverse(a), d(a)))
-            case Applied(Word("sum")) if base := squared(e):
+            case Applied(Word("sum" | "trace")) if base := squared(e):
                 is_abs = isinstance(base, Call) and base.function.name == "abs"
                 base = next(children(base)) if is_abs else base
                 return reasons.SQUARES, times(TWO, _total(base, d(_at_zero(base) or base), {}))
