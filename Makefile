@@ -7,7 +7,7 @@ LOWEST := _build/lowest
 PLATFORMS := x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc \
 	x86_64-manylinux_2_28 aarch64-manylinux_2_28
 
-.PHONY: read build notebooks quick test lint lowest browser lock
+.PHONY: read build notebooks quick test lint lowest browser python lock
 
 read: $(READY)
 	$(BIN)/logitbook read
@@ -18,11 +18,11 @@ build: $(READY)
 notebooks: $(READY)
 	$(BIN)/logitbook notebooks notebooks --open
 
-quick: lint browser
+quick: lint browser python
 	$(BIN)/pytest -n auto -m "not build"
 
 # Firefox and WebKit are tested as Debian packages them. Elsewhere, pytest says what it left out.
-test: $(READY) browser
+test: browser python
 	$(BIN)/pytest -n auto $(if $(wildcard /usr/bin/firefox-esr),,-m "not other_browsers")
 
 lint: $(READY) $(ESLINT)
@@ -34,12 +34,16 @@ lint: $(READY) $(ESLINT)
 	$(BIN)/mypy
 
 # Every test, with the oldest version that pyproject.toml allows of each dependency.
-lowest: browser
+lowest: browser python
 	$(UV) venv --quiet --clear --seed --python 3.11 $(LOWEST)
 	$(UV) pip compile pyproject.toml --quiet --extra pdf --resolution lowest-direct \
 		--python $(LOWEST) --output-file $(LOWEST)/versions.txt
 	$(UV) pip install --quiet --python $(LOWEST) -r $(LOWEST)/versions.txt -e ".[dev]"
 	$(LOWEST)/bin/pytest -n auto -m "not locked"
+
+# Python for the book's pages. An install fetches it too, but goes on if it cannot.
+python: $(READY)
+	$(BIN)/python tools/fetch_python.py
 
 browser: $(READY)
 	tools/install-browser.sh $(BIN)/python

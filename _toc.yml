@@ -24,6 +24,7 @@ parts:
       - file: book/13-matrix-derivatives
   - caption: Reference
     chapters:
+      - file: book/workbench
       - file: book/reference
       - file: book/notation
       - file: book/glossary

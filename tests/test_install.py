@@ -21,6 +21,8 @@ from logitbook.publishing.sources import find_book
 ROOT = find_book().root
 PAGE = """# Welcome
 
+<div data-workbench></div>
+
 ```{code-cell}
 import logitbook
 from logitbook.data import penguins
@@ -43,7 +45,9 @@ def wheel_of(project, folder):
 @pytest.fixture(scope="module")
 def project(write_book, tmp_path_factory):
     root = tmp_path_factory.mktemp("project")
-    shutil.copytree(ROOT / "lib", root / "lib")
+    # Git ignores _python, so the install from a git URL fetches its own.
+    for name in ("lib", "tools", "_python"):
+        shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("node_modules"))
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, root)
     write_book(root, {"index": PAGE})
@@ -54,7 +58,7 @@ def project(write_book, tmp_path_factory):
 
 
 def install(source, folder):
-    """A new environment that borrows our dependencies, so that nothing is downloaded."""
+    """A new environment that borrows our dependencies."""
     venv.create(folder, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
     # Python reads no .pth file in a folder added this way, so the editable install stays hidden.
@@ -80,6 +84,7 @@ def test_the_commands_work_outside_the_checkout(route, project, tmp_path):
     run(logitbook, "build", "--out", "site", **elsewhere)
     html = (tmp_path / "site" / "index.html").read_text("utf-8")
     assert f"CONVERGED {tmp_path / 'environment'}" in html
+    assert len(list((tmp_path / "site" / "_static" / "python").glob("*.js"))) > 10
 
     run(logitbook, "notebooks", "notebooks", **elsewhere)
     assert "penguins()" in (tmp_path / "notebooks" / "index.ipynb").read_text("utf-8")
@@ -98,13 +103,30 @@ def test_the_commands_work_outside_the_checkout(route, project, tmp_path):
             reader.terminate()
 
 
+@pytest.mark.build
+def test_without_the_registries_it_installs_and_builds_and_says_what_is_missing(
+    project, tmp_path, monkeypatch
+):
+    for name, value in {
+        "NO_INDEX": "1",
+        "FIND_LINKS": str(tmp_path),
+        "CONFIG_FILE": os.devnull,
+    }.items():
+        monkeypatch.setenv(f"PIP_{name}", value)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    logitbook = install(f"git+{project.as_uri()}", tmp_path / "environment")
+    said = subprocess.check_output([logitbook, "build", "--out", "site"], cwd=tmp_path, text=True)
+    assert "was not fetched" in said
+    assert '"pieces": []' in (tmp_path / "site" / "_static" / "python.js").read_text("utf-8")
+
+
 def test_the_wheel_holds_the_whole_book_and_library(tmp_path):
     def files(folder):
         found = (file for file in folder.rglob("*") if file.is_file())
         return {file.relative_to(ROOT).as_posix() for file in found if file.suffix != ".pyc"}
 
     expected = {name.removeprefix("lib/") for name in files(ROOT / "lib")}
-    sources = files(ROOT / "book") | {"_config.yml", "_toc.yml"}
+    sources = files(ROOT / "book") | files(ROOT / "_python") | {"_config.yml", "_toc.yml"}
     expected |= {f"logitbook/_book/{name}" for name in sources}
     with zipfile.ZipFile(wheel_of(ROOT, tmp_path)) as wheel:
         assert {name for name in wheel.namelist() if ".dist-info/" not in name} == expected

@@ -30,6 +30,12 @@ def test_it_works_over_http_under_a_sub_path(address, tab, drag, notebooks):
     drag(widget)
     expect(widget.get_by_role("status")).not_to_have_text(before)
 
+    tab.goto(f"{address}workbench.html")
+    tab.get_by_role("button", name="Least squares").click()
+    expect(tab.locator("[data-workbench]")).to_have_attribute(
+        "data-status", "derived", timeout=120_000
+    )
+
     tab.goto(f"{address}search.html?q=gradient")
     tab.locator(".book-search a[href^='02-']").first.click()
     expect(tab.locator("article mjx-container").first).to_be_attached(timeout=60_000)
@@ -58,7 +64,20 @@ def test_it_carries_only_what_the_pages_use(site):
     unused = r"\.(map|ttf|po|mo|html)$|thebe|togglebutton|design|logo_|Fraktur"
     assert [name for name in names if re.search(unused, name)] == []
     assert "_static/fonts/LICENCE.txt" in names
-    assert sum(file.stat().st_size for file in files) < 3e6
+    python = [file for file in files if file.parent.name == "python"]
+    assert sum(file.stat().st_size for file in set(files) - set(python)) < 3e6
+    assert 1e7 < sum(file.stat().st_size for file in python) < 25e6
+    licences = (site / "_static/python/LICENCES.txt").read_text("utf-8")
+    for name in (
+        "Mozilla Public",
+        "PYTHON SOFTWARE",
+        "Emscripten",
+        "numpy",
+        "sympy",
+        "lark",
+        "mpmath",
+    ):
+        assert name in licences
 
 
 def test_a_notebook_downloads_from_disk_too(site, tab, notebooks):

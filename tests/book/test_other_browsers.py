@@ -109,6 +109,12 @@ def test_a_chapter_works(start, site, tmp_path):
         tab.press(tab.show(f"{form} [type=submit]"))
         tab.until(f"$('{form}').dataset.status === 'right'")
 
+        form = "[data-exercise=gradient_with_ridge]"
+        tab.run(f"$('{form} [name=answer]').value = 'Xᵀ(p − y) + 6w'")
+        tab.press(tab.show(f"{form} [type=submit]"))
+        tab.until(f"!['working', undefined].includes($('{form}').dataset.status)")
+        assert "Right" in tab.run(f"return $('{form} [aria-live]').textContent")
+
         assert_a_drag_refits(tab, 25)
         link, screen = (f"{FIGURE} .lb-footer > button:nth-of-type({k})" for k in (2, 3))
         tab.press(tab.show(link))

@@ -39,6 +39,9 @@ def test_a_stored_answer_is_shown_with_its_verdict(name, rows, site, tab):
         exercise = tab.locator(f"[data-exercise={row['key'].rpartition('/')[2]}]")
         field = exercise.locator("[name=answer]:is([type=text], :checked)")
         expect(field).to_have_value(json.loads(row["stored"])["answer"], timeout=60_000)
+        exercise.scroll_into_view_if_needed()  # A formula is marked once the reader comes to it.
+        if row["status"]:
+            expect(exercise).to_have_attribute("data-status", row["status"], timeout=120_000)
         assert exercise.get_attribute("data-status") == row["status"]
 
 

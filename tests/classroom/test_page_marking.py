@@ -1,38 +1,16 @@
-"""The page's marking, run in Chromium, against Python's."""
+"""The page's own marking of numbers and choices, run in Chromium, against Python's."""
 
 import random
-import re
 
 import numpy as np
 import pytest
 
-from logitbook.calculus.checker.rewriting import WILDCARDS, rewrites
-from logitbook.calculus.formula import book_names, formula, plain, unchecked
-from logitbook.classroom import bank, page, page_language
-from logitbook.classroom.exercise import Choice, Formula, Number, Wrong
+from logitbook.classroom import bank, page
+from logitbook.classroom.exercise import Choice, Number, Wrong
+from logitbook.classroom.exercise.number_text import read_rows
 from logitbook.classroom.marking import marked
 
 EXERCISES = [e for chapter in bank.chapters() for e in bank.exercises(chapter)]
-TRUE_REWRITES = [
-    ("a - b", "-(b - a)"),
-    ("a * b", "b * a"),
-    ("a + b", "b + a"),
-    ("a / b", "a * b**-1"),
-    ("a", "(3*a - a)/2"),
-]
-MUTATIONS = [
-    ("a - b", "a + b"),
-    ("a + b", "a - b"),
-    ("a @ b", "a * b"),
-    ("a * b", "a"),
-    ("a.T", "a"),
-    ("1 - a", "a"),
-    ("a", "-a"),
-    ("a", "a / N"),
-    ("a", "3*a"),
-]
-TYPING = [("-", "−"), (r"\*\*", "^"), (r"\.T", "ᵀ"), (r"\b(exp|log|diag|sum)\(", r"np.\1(")]
-TYPING += [("^", "answer = "), (r"\)$", ""), (" ", "")]
 
 
 def of_kind(*kinds):
@@ -72,32 +50,12 @@ def typed(spec, answer):
     return str(answer)
 
 
-@of_kind(Formula, Number, Choice)
+@of_kind(Number, Choice)
 def test_the_solution_a_blank_and_each_listed_mistake(exercise, agreed):
     spec = exercise.answer
     wrong = [typed(spec, wrong.answer) for wrong in spec.wrong]
     statuses = agreed(spec, [typed(spec, spec.solution), " ", *wrong])
     assert statuses == ["right", "blank", *["wrong"] * len(wrong)]
-
-
-@of_kind(Formula)
-def test_rewrites_mutants_and_typing_slips(exercise, agreed, in_page):
-    spec, rng = exercise.answer, random.Random(exercise.key)
-    tree = formula(spec.solution, spec._names())
-    text, names = plain(tree), {**book_names(), **WILDCARDS}
-
-    def some(rules, count):
-        trees = ([unchecked(side, names) for side in rule] for rule in rules)
-        options = [[plain(new) for _, new in rewrites(tree, *rule)] for rule in trees]
-        options = list(filter(None, options))
-        return [rng.choice(found) for found in rng.sample(options, min(count, len(options)))]
-
-    slips = [new for rule in TYPING if (new := re.sub(*rule, text)) != text]
-    agreed(
-        spec, [*some(TRUE_REWRITES, 2), *some(MUTATIONS, 3), *rng.sample(slips, min(2, len(slips)))]
-    )
-    tiny = in_page(spec, [f"({text}) + 1e-9", f"({text})*(1 + 1e-9) - 1e-9*({text})**2 + 1e-9"])
-    assert [found["status"] for found in tiny] == ["wrong", "wrong"]
 
 
 @of_kind(Number)
@@ -120,84 +78,6 @@ def test_numbers_as_people_type_them(exercise, agreed):
     assert {"right", "wrong"} <= set(agreed(spec, texts))
 
 
-GRADIENT = Formula(
-    target="grad(L)",
-    solution="X.T @ (p - y)",
-    without=["trace"],
-    wrong=[Wrong("X @ (p - y)", "listed clash", "Hint."), Wrong("X.T @ p", "listed", "Hint.")],
-)
-G = GRADIENT.solution
-
-
-@pytest.mark.parametrize(
-    ("status", "texts"),
-    [
-        (
-            "right",
-            [
-                "g == np.dot(X', σ(X@w) − y)  # mine",
-                "((p - y)[:, None] * X).sum(axis=0)",
-                "N*mean(X*(p - y).reshape(-1, 1), -2)",
-                "X.T @ (exp(z)/(1 + exp(z)) - y)",
-                "X.T @ ((1 - y)/(1 - p) - y/p) * 1 * 0 + X.T @ (((1 - y)/(1 - p) - y/p)*p*(1 - p))",
-                "X.T @ ((1 + tanh(z/2))/2 - y²)",
-                "X.T @ (p - y)/½/2",
-                "X.T @ diag(p - y) @ ones(len(y)) + zeros((X.shape[1],))",
-            ],
-        ),
-        (
-            "wrong",
-            [
-                *[
-                    "X @ (p - y)",
-                    "p @ X",
-                    "X.T @ (y - p)",
-                    "X.T * (p - y)",
-                    "X.T @ (z - y)",
-                    "0",
-                    "p",
-                ],
-                *[f"{G} / N", f"{G} * 2/7", f"{G} + 1e-9", f"({G})[:, None]", "X.T @ (y - p)/N"],
-                *["X.T @ (p - 1)", "sum(p - y)", f"{G} * (w/w)"],
-                f"{G} + maximum(w - 20, 0)",
-            ],
-        ),
-        (
-            "unreadable",
-            [
-                *[
-                    "grad(L)",
-                    "g",
-                    "asked",
-                    "trace(X)",
-                    "sigmod(z)",
-                    "X.T @",
-                    "p)",
-                ],
-                *[
-                    "p < y",
-                    "exp",
-                    "p % 2",
-                    "w[-1]",
-                    "w[6]",
-                    "007",
-                ],
-                *["p**51", "p**0.0001", "2**2**2", "1e100", "9" * 61, "p" + " " * 2000, "ones(3)"],
-                *["(" * 21 + "p" + ")" * 21, "+".join("p" * 62), "-" * 1900 + "p", "exp(z, z)"],
-                *["constructor", "p.__proto__", "alert(1)", "<b>p</b>", "p, y", "sum(p, keep=1)"],
-            ],
-        ),
-    ],
-    ids=["right", "wrong", "unreadable"],
-)
-def test_the_language_and_its_limits(status, texts, agreed):
-    assert set(agreed(GRADIENT, texts)) == {status}
-
-
-def test_a_formula_that_holds_only_for_positive_scores_is_wrong(agreed):
-    assert set(agreed(GRADIENT, ["X.T @ (sigmoid(abs(z)) - y)"])) == {"wrong"}
-
-
 def test_number_slips_and_limits(agreed):
     spec = Number(solution=0.6931, wrong=[Wrong(0.30103, "base", "Use ln.")])
     texts = [
@@ -215,28 +95,21 @@ def test_number_slips_and_limits(agreed):
     assert statuses[:4] == ["right", "right", "wrong", "unreadable"]
 
 
-def test_every_word_has_pythons_value(in_page):
-    calls = {
-        "ones": "ones(N)",
-        "zeros": "zeros((N, D))",
-        "eye": "eye(D)",
-        "identity": "identity(N)",
-    }
-    calls |= {"log": "log(p)", "ln": "ln(p)", "sqrt": "sqrt(p)", "logit": "logit(p)"}
-    square = "(X.T @ X + eye(D))"
-    calls |= {"log1p": "log1p(p)", "inv": f"inv{square}", "solve": f"solve({square}, w)"}
-    calls |= {"trace": f"trace{square}", "transpose": "transpose(X)", "N": "N*z", "D": "D*z"}
-    calls |= {
-        f: f"{f}(z, y)" for f in ("logaddexp", "maximum", "minimum", "outer", "dot", "matmul")
-    }
-    words = page_language.language()["words"]
-    assert set(words) <= set(book_names())
-    for text in (calls.get(word, f"{word}(3*z)") for word in words):
-        found = in_page(Formula(target=text, solution=text), [text, f"{text} + 1e-9"])
-        assert [f["status"] for f in found] == ["right", "wrong"], text
+def test_random_calculations_have_pythons_value(agreed):
+    rng = random.Random(0)
 
+    def calculation(depth):
+        if not depth:
+            return rng.choice(["2", "0.5", "3", "0", "1e2", ".25"])
+        a, b = calculation(depth - 1), calculation(rng.randrange(depth))
+        forms = ["{} + {}", "{} - {}", "{}*{}", "{}/{}", "-({})", "({})^2", "({})^-0.5", "({1})"]
+        return rng.choice([*forms, "ln({})", "sqrt({})", "sigma({})"]).format(a, b)
 
-def test_what_the_page_cannot_judge_is_never_called_right(in_page):
-    huge = "*".join(f"y[:{', None' * k}]" for k in range(1, 20))
-    texts = [f"({G} + 1e30) - 1e30 + w", "X.T @ (sigma'(z)/(1 - p) - y)", huge]
-    assert [found["status"] for found in in_page(GRADIENT, texts)] == ["undecided"] * 3
+    statuses = set()
+    for text in (calculation(3) for _ in range(150)):
+        try:
+            ((value,),) = read_rows(text)
+        except ValueError:
+            value = 0
+        statuses.update(agreed(Number(solution=value, tolerance=1e-9 * (1 + abs(value))), [text]))
+    assert statuses == {"right", "unreadable"}

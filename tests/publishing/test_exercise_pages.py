@@ -82,6 +82,7 @@ def answer(tab, key, text):
     field = tab.locator(f"[data-exercise={key}]").get_by_label("Your answer")
     field.fill(text)
     field.press("Enter")
+    tab.wait_for_selector(f"[data-exercise={key}]:not([data-status=working])", timeout=120_000)
     return tab.locator(f"[data-exercise={key}] [aria-live]")
 
 
@@ -89,7 +90,8 @@ def answer(tab, key, text):
 def test_answers_are_checked_shown_as_text_and_kept(url, tab):
     visit(tab, url)
     expect(answer(tab, "formula", "X.T @ p")).to_contain_text("</script><b>No</b> labels.")
-    expect(answer(tab, "formula", "&lt;b&gt;")).to_contain_text("“&lt;b&gt;”")
+    expect(answer(tab, "formula", "<b>p</b>")).to_contain_text("could not be read")
+    assert tab.locator("[aria-live] b").count() == 0
     expect(answer(tab, "formula", "X.T @ (y - p)")).to_contain_text("The sign is wrong")
     expect(answer(tab, "number", "1, 1/2")).to_contain_text("Right")
     tab.locator(".exercise-option p", has_text="No.").click()
@@ -126,7 +128,9 @@ def test_bad_storage_does_no_harm(url, browser, damage):
         tab = context.new_page()
         tab.goto(url)
         expect(tab.get_by_label("exercise 1.1")).to_have_value("")
-        expect(answer(tab, "formula", "(p - y) @ X")).to_contain_text("sample points")
+        expect(answer(tab, "formula", "(p - y) @ X")).to_contain_text(
+            "proved equal", timeout=60_000
+        )
         expect(answer(tab, "number", "1 0.5")).to_contain_text("Right")
 
 

@@ -10,6 +10,10 @@ export default [
   },
   { files: ["book/_static/*.js", "lib/logitbook/publishing/**/*.js"], languageOptions: { sourceType: "script" } },
   {
+    files: ["lib/logitbook/publishing/boxes/static/*.js"],
+    languageOptions: { globals: { RUNTIME: "readonly", boot: "readonly", logitbookPython: "readonly", mathJaxLoaded: "readonly" } },
+  },
+  {
     // These are joined into one script, so each uses names that another defines.
     files: ["lib/logitbook/classroom/static/*.js"],
     rules: { "no-redeclare": "off", "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },

@@ -85,6 +85,8 @@ def outcome(function: Callable[..., Any], parameters: Sequence[str], case: Case)
         if watch and tracemalloc.get_traced_memory()[1] > 4 * WATCHED**2:
             raise MemoryError
     except MemoryError:
+        if case.N < WATCHED:
+            return Outcome(None, "error", "it runs out of memory")
         return Outcome(None, "dense diagonal", "it builds an N×N matrix. Scale the rows instead")
     except Exception as error:  # Whatever the reader's code raises is feedback.
         is_shape = isinstance(error, ValueError) and any(

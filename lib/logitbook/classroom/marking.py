@@ -1,9 +1,11 @@
 """Marks an answer of any kind."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from . import bank
-from .exercise import Answer, Feedback
+from .exercise import KINDS, Answer, Feedback
 
 
 def mark(key: str, answer: object, *, seed: str | None = None) -> Feedback:
@@ -11,7 +13,16 @@ def mark(key: str, answer: object, *, seed: str | None = None) -> Feedback:
 
     A wrong, blank or unreadable answer never raises, so a notebook runs on past it.
     """
-    feedback = marked(bank.exercise(key, seed).answer, answer)
+    return _nudged(marked(bank.exercise(key, seed).answer, answer))
+
+
+def mark_text(kind: str, stored: Mapping[str, Any], text: str) -> Feedback:
+    """The same for what was typed into a page, which holds the stored answer."""
+    spec = KINDS[kind].restored(stored)
+    return _nudged(Feedback("blank") if is_blank(text) else spec.mark_text(text))
+
+
+def _nudged(feedback: Feedback) -> Feedback:
     return replace(feedback, message=f"{feedback.message} {feedback.nudge}".strip())
 
 

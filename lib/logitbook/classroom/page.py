@@ -1,21 +1,20 @@
 """A chapter's exercises as MyST for the site, with the forms that `static/` brings to life."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from . import markdown, page_language
-from .exercise import Exercise
+from . import markdown
+from .exercise import HEADLINES, Exercise, number_tables
 from .notebook import IMPORTS
 
 STATIC = Path(__file__).with_name("static")
-MARKING = ("arithmetic", "syntax", "arrays", "reader", "numerals", "samples", "doctor", "marking")
+MARKING = ("arithmetic", "numerals", "marking")
 """The scripts share one scope, and each uses only those before it."""
 INTRODUCTION = (
-    "Formulas, numbers and choices are checked in this page, and your answers stay in this "
-    "browser. Here a formula is compared with the solution at sample points, which is strong "
-    "evidence but not a proof. The chapter's notebook proves it for all sizes."
+    "Answers are checked in this page, and stay in this browser. A formula is proved equal to the "
+    "solution, so any equivalent form passes."
 )
 
 
@@ -23,13 +22,14 @@ def exercise_style() -> str:
     return (STATIC / "exercises.css").read_text(encoding="utf-8")
 
 
-def exercise_script(parts: Sequence[str] = (*MARKING, "forms")) -> str:
+def exercise_script(parts: Sequence[str] = (*MARKING, "editor", "forms")) -> str:
     """One classic script, since a page opened from disk may not load modules."""
     sources = [(STATIC / f"{part}.js").read_text(encoding="utf-8") for part in parts]
-    return "\n".join(["{", f"const LANGUAGE = {_json(page_language.language())};", *sources, "}"])
+    tables = {"NUMBERS": number_tables(), "HEADLINES": HEADLINES}
+    return "\n".join(["{", *(f"const {k} = {_json(v)};" for k, v in tables.items()), *sources, "}"])
 
 
-def _json(data: Mapping[str, object]) -> str:
+def _json(data: object) -> str:
     return json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", r"\u003c")
 
 
@@ -62,17 +62,29 @@ def _folded(kind: str, summary: str, body: str) -> str:
 
 
 def _answer(exercise: Exercise, name: str, notebook: str) -> str:
-    label = escape(f"Your answer to exercise {exercise.number}")
-    if control := exercise.answer.show(name, label):
-        feedback = '<div class="exercise-feedback" aria-live="polite"></div>'
-        data = f'<script type="application/json">{_json(control.key)}</script>'
-        opening = '<form class="exercise-answer" autocomplete="off">'
-        return f"{opening}\n{control.fields}{feedback}{data}</form>"
-    if cell := exercise.answer.describe().cell:
-        chapter = f'<a href="{escape(notebook)}" download>the chapter\'s notebook</a>'
-        return (
-            f"```python\n{IMPORTS}\n\n{markdown.self_marking(exercise.key, cell)}\n```\n\n"
-            f'<p class="exercise-note">To check it, fill this in and run it, in {chapter} or in '
-            "any other.</p>"
-        )
-    return ""
+    spec = exercise.answer
+    control = spec.show(name, escape(f"Your answer to exercise {exercise.number}"))
+    if not control:
+        return _elsewhere(exercise, notebook)
+    key = control.key or {"kind": spec.kind, "stored": spec.store()}
+    feedback = '<div class="exercise-feedback" aria-live="polite"></div>'
+    data = f'<script type="application/json">{_json(key)}</script>'
+    opening = '<form class="exercise-answer" autocomplete="off">'
+    form = f"{opening}\n{control.fields}{feedback}{data}</form>"
+    return form if control.key else f"{form}\n\n{_elsewhere(exercise, notebook)}"
+
+
+def _elsewhere(exercise: Exercise, notebook: str) -> str:
+    """For paper, and for a page that has no Python."""
+    if not (cell := exercise.answer.describe().cell):
+        return ""
+    chapter = f'<a href="{escape(notebook)}" download>the chapter\'s notebook</a>'
+    if not cell.cases:
+        note = f"This page cannot check it. Give your answer in {chapter}."
+        return f'<p class="exercise-note exercise-elsewhere screen-only">{note}</p>'
+    return (
+        '<div class="exercise-elsewhere">\n\n'
+        f"```python\n{IMPORTS}\n\n{markdown.self_marking(exercise.key, cell)}\n```\n\n"
+        f'<p class="exercise-note">To check it, fill this in and run it, in {chapter} or in '
+        "any other.</p></div>"
+    )

@@ -4,12 +4,11 @@ from typing import TYPE_CHECKING
 
 from logitbook.runtime import on_first_use
 
-from .sources import find_book
-
 if TYPE_CHECKING:
     from .notebooks import export_notebooks
     from .server import local_server
     from .site import build
+    from .sources import find_book
     from .sphinx import PDF
 else:
     __getattr__ = on_first_use(
@@ -17,6 +16,7 @@ else:
         export_notebooks=".notebooks",
         local_server=".server",
         build=".site",
+        find_book=".sources",
         PDF=".sphinx",
     )
 

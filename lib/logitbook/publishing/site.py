@@ -11,14 +11,15 @@ from tempfile import TemporaryDirectory
 from jupyter_book.sphinx import build_sphinx
 from sphinx.util.console import strip_colors
 
-from logitbook.runtime import SharedFolder
+from logitbook.runtime import SharedFolder, wasm
 
+from .boxes import with_boxes
 from .execution import digest, execute, fingerprint
 from .exercises import add_to_site
 from .notebooks import notebook_files
 from .pdf import require_printer, write_pdf
 from .pruning import prune
-from .sources import NOTEBOOKS, Book, BookError
+from .sources import NOTEBOOKS, Book, BookError, notebook_address
 from .sphinx import PDF, page_links
 
 
@@ -41,6 +42,8 @@ def render(book: Book, html: Path, pdf: bool = False) -> list[str]:
         execute(pages, cache, fingerprint(book))
         for page in pages:  # Only now, so that a failing cell is reported at its own line.
             add_to_site(page)
+            text = with_boxes(page.read_text(encoding="utf-8"), notebook_address(page))
+            page.write_text(text, encoding="utf-8")
         with redirect_stderr(io.StringIO()) as log:
             outcome = build_sphinx(
                 source,
@@ -85,7 +88,9 @@ def build(book: Book, out: Path, pdf: bool = False) -> list[str]:
     if missing := [f"book/{page.name}" for page in book.pages if not page.is_file()]:
         raise BookError(f"_toc.yml lists pages that do not exist: {', '.join(missing)}")
     sources = [book.root / "_config.yml", book.root / "_toc.yml", *book.folder.rglob("*")]
-    stamp = fingerprint(book) + digest(sources)
+    stamp = fingerprint(book) + digest(sources) + wasm.stamp()
+    if not wasm.stamp():
+        print(wasm.MISSING, flush=True)
     with_pdf = f"{stamp} {PDF}"
     stamp = with_pdf if pdf else stamp
     site = SharedFolder(out, "site")

@@ -1,5 +1,6 @@
 """What the other packages need of the machine: time limits, kernels, files and lazy imports."""
 
+import sys
 from typing import TYPE_CHECKING
 
 from .installation import PACKAGE, PACKAGED_BOOK, ROOT
@@ -21,7 +22,7 @@ else:
         SharedFolder=".shared_folder",
         KERNEL=".kernels",
         ThisInterpreter=".kernels",
-        within=".time_limit",
+        within=".guest" if sys.platform == "emscripten" else ".time_limit",
     )
 
 __all__ = [

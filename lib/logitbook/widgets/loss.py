@@ -1,6 +1,5 @@
 """Any per-sample losses as a widget's family. static/families/losses.js is its twin."""
 
-import json
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -29,7 +28,7 @@ from .family import Run, Sentence, Settings
 from .newton import NewtonWidget
 
 if TYPE_CHECKING:  # Only a reader who has made a Loss waits for SymPy to load.
-    from logitbook.calculus.loss import Loss, Operand, Program
+    from logitbook.calculus.loss import Loss
 
 SETTLED = 1e-3
 """At a minimum the last Newton step moves no score this far. On an endless slope it does."""
@@ -118,18 +117,9 @@ class Losses:
 
     @property
     def script(self) -> str:
-        # With "/" escaped, the bundler cannot take part of a name for an import.
-        entries = [
-            "[{}, [{}]]".format(
-                json.dumps(name).replace("/", r"\/"),
-                ", ".join(map(javascript, loss._analysis.programs)),
-            )
-            for name, loss in self.losses.items()
-        ]
-        return (
-            'import { family } from "./losses.js";\nimport * as op from "./operations.js";\n'
-            f"export default family([{', '.join(entries)}]);"
-        )
+        from logitbook.calculus.loss import family_script
+
+        return family_script(self.losses)
 
     def objective(self, data: Dataset, settings: Settings) -> Objective:
         loss = self.chosen(settings.options)
@@ -162,20 +152,6 @@ class Losses:
         boundary = scores[np.argmin(np.abs(probability(loss, scores) - 0.5))]
         lowest = partial(profile, loss, run.data, run.settings.ridge)
         draw_panels(figure, run, step, partial(probability, loss), lowest, boundary)
-
-
-def javascript(program: "Program") -> str:
-    """The program as a function (z, y, out). It holds numbers and our own names, and no text."""
-
-    def value(operand: "Operand") -> str:
-        return f"v{operand}" if isinstance(operand, int) else repr(operand)
-
-    steps = [
-        f"const v{k} = op.{name}({', '.join(map(value, operands))});"
-        for k, (name, operands) in enumerate(program.steps, start=2)
-    ]
-    results = [f"out[{k}] = {value(result)};" for k, result in enumerate(program.results)]
-    return f"(v0, v1, out) => {{ {' '.join(steps + results)} }}"
 
 
 @np.errstate(all="ignore")

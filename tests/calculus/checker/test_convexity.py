@@ -82,6 +82,7 @@ def test_no_verdict_is_given_beyond_what_the_hessian_shows(claim):
         ("let x: n nonzero; convex(sum(1/x**2), x)", "not a convex set"),
         ("let x: n; convex(x @ x, x) == 1", "one formula"),
         ("let x: n; convex(x @ x, x) + x", "whole claim"),
+        ("let x: n; convex(x @ x, x, x)", r"convex\(f, x\)"),
         ("convex(L, z)", "whole variable"),
     ],
 )

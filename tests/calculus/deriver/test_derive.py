@@ -80,6 +80,8 @@ X_W_T = "let X: m x n; let w: n; let t: m sign; "
         ("let x: n; grad(x[0]**2, x)", "2*x[0]*eye(n)[0, :]"),
         ("let x: n positive; grad(prod(x), x)", "prod(x)/x"),
         ("let x: n nonzero; grad(norm(x, 1), x)", "sign(x)"),
+        ("∇_W ‖V − WH‖_F²", "2*(W @ H - V) @ H.T"),
+        ("let x: n; grad(sum(log(cosh(x))), x)", "tanh(x)"),
         ("let x, a: n; grad(sum(a), x)", "zeros(n)"),
         ("let z: real; grad(tanh'(z), z)", "-2*tanh(z)*(1 - tanh(z)**2)"),
     ],
@@ -111,6 +113,8 @@ def test_a_condition_is_said_in_every_form():
         ("let x: n; grad(sum(abs(x)), x)", r"kink where `x` is 0.*`sign\(x\)`"),
         ("let W: k x n; let x: n; grad(sum(relu(W @ x)), x)", "kink where `W @ x` is 0"),
         ("let x: n; hess(sum(relu(x)**2), x)", "kink"),
+        ("let x: n; grad(sum(x)/0, x)", "divides by zero"),
+        (r"\nabla_\mu \sum_{i=1}^n \|x_i - \mu\|^2", "was read as a number"),
         ("let x: n; grad(log(-1 - x @ x), x)", "No point was found"),
         ("let X: m x n; grad(Sum(i, Sum(j, sum(exp(X[i] - X[j])))), X)", "three axes"),
     ],
@@ -167,3 +171,9 @@ def test_the_reading_shows_the_shapes_that_were_guessed():
 
 def test_the_manual_is_true():
     assert doctest.testfile(str(ROOT / "docs/derive.md"), False, encoding="utf-8") == (0, 4)
+
+
+def test_a_root_of_something_positive_needs_no_condition():
+    spread = "let x: n; let eps: positive; let s = sqrt(mean((x - mean(x))**2) + eps); "
+    assert check(spread + "s/s == 1")
+    assert check(spread.replace("positive", "real") + "s/s == 1").status == "undefined"

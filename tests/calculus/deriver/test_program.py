@@ -63,6 +63,8 @@ Z = np.array([-2000.0, -40, 0, 40, 2000])
         ("let s = 1/(1 + exp(-z)); grad(sum(log(s)), z)", expit(-Z)),
         ("let s = exp(z)/(exp(z) + 1); jac(s, z)", np.diag(expit(Z) * expit(-Z))),
         ("grad(log(sum(exp(z))), z)", softmax(Z)),
+        ("(2*exp(z[None, :])/sum(exp(z[None, :]), axis=1)[:, None])[0]", 2 * softmax(Z)),
+        ("grad(z[1]*z[4], z)", [0, 2000, 0, 0, -40]),
         ("let q = exp(z)/sum(exp(z)); let a = log(q); a", Z - 2000),
         ("let s = sigmoid(z); log(s) + log(1 - s)", -abs(Z) - 2 * np.log1p(np.exp(-abs(Z)))),
     ],

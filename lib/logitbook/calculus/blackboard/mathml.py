@@ -5,8 +5,6 @@ import re
 from functools import lru_cache
 from xml.etree.ElementTree import tostring
 
-from latex2mathml.converter import convert_to_element
-
 # Hidden inline, since a host that strips the style sheet would show both forms.
 OPENING = '<span class="lb-mathml" style="display:none">'
 
@@ -14,6 +12,8 @@ OPENING = '<span class="lb-mathml" style="display:none">'
 @lru_cache(maxsize=2000)
 def mathml(tex: str) -> str:
     try:
+        from latex2mathml.converter import convert_to_element  # The site's own Python has none.
+
         root = convert_to_element(tex)
     except Exception:  # Its errors share no base class. The TeX then stands alone.
         return ""

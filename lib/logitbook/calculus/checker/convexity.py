@@ -9,8 +9,10 @@ from logitbook.calculus.formula import (
     Applied,
     Binary,
     Domain,
+    Entry,
     Expr,
     Identity,
+    Index,
     MatMul,
     Named,
     Symbol,
@@ -100,10 +102,10 @@ def _why(term: Expr) -> str | None:
         return "is never negative" if never_negative(squeezed(term)) else None
     middle, wrapped = factors_of(term)
     v = variable("v*", middle.shape[:1])
-    if is_semidefinite(middle):
+    if _is_diagonal(middle) and never_negative(Entry(middle, (k := Index("k*", v.shape[0]), k))):
+        why = "diagonal, with no negative entry"
+    elif is_semidefinite(middle):
         why = "semidefinite by its form"
-        if _is_diagonal(middle):
-            why = "diagonal, with no negative entry"
     elif never_negative(MatMul(MatMul(v, middle), v)):
         why = "like a covariance: its quadratic form adds up squares, with weights ≥ 0"
     else:

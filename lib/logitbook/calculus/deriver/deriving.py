@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from logitbook.calculus.formula import (
     Applied,
+    Binary,
     Call,
     Claim,
     Expr,
+    children,
     defined,
     parts,
     plain,
@@ -38,7 +40,7 @@ def derive(text: str, by: str = "vectors") -> Worked:
     try:
         (*lines, last), names = within(SECONDS, proposed, asked, claim.symbols, by)
     except Unsupported as error:
-        raise ValueError(f"{error}. {IN_PARTS}") from None
+        raise ValueError(f"{error}.") from None
     except TOO_LARGE:
         raise ValueError(f"This is too large to derive. {IN_PARTS}") from None
     judgement = judged(last.head, last.right)
@@ -69,6 +71,15 @@ def question_of(claim: Claim) -> Applied:
 
 def refuse_two_readings(claim: Claim, others: Sequence[Claim]) -> None:
     """A guess at a letter's shape is only shown, but a doubtful product is asked about."""
+    sums = (e for e in parts(question_of(claim)) if isinstance(e, Binary) and e.op in ("+", "-"))
+    numbers = (
+        side for e in sums if e.shape for side in children(e) if side.free and not side.shape
+    )
+    if claim.guessed and (number := next(numbers, None)):
+        raise ValueError(
+            f"`{plain(number)}` was read as a number, and it stands beside an array. "
+            "Declare the letters. After `let X: m x n`, x_i is a row of X."
+        )
     for other in others:
         if other.symbols[: len(other.guessed)] == claim.symbols[: len(claim.guessed)] and (
             not other.last_resort and other.choices != claim.choices

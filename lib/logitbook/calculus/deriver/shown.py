@@ -7,12 +7,15 @@ from logitbook.calculus.formula import (
     UNITY,
     Applied,
     Binary,
+    Entry,
     Expr,
     Filled,
     MatMul,
     Negative,
     Shape,
     Symbol,
+    Transpose,
+    Word,
     apply,
     long_axes,
     over,
@@ -50,6 +53,11 @@ def as_shown(e: Expr) -> Expr:
         ):
             share = over(UNITY, bottom)
             return times(share if rest is top else Negative(share), rest)
+        case Applied(Word("sum"), (a,), options) if len(long_axes(a.shape)) == 2 == len(a.shape):
+            if len(long_axes(e.shape)) == 1:
+                rows = a if dict(options)["axis"] in (1, -1) else Transpose(a)
+                total = MatMul(rows, Filled(1, rows.shape[1:]))
+                return Entry(total, tuple(None if d == ONE else ":" for d in e.shape))
         case Binary(op, a, b):
             return Binary(op, _spread(a, e.shape), _spread(b, e.shape))
     return e

@@ -41,11 +41,12 @@ from .expression import (
 )
 from .functions import FUNCTIONS, TWO, UNITY, call, minus, over, plus, power, times
 from .lettering import is_greek, symbol_tex
-from .limits import MOST_BRACKETS, depths, refuse_large, refuse_long, refuse_long_numbers
+from .limits import LIMITS, MOST_BRACKETS, depths, refuse_large, refuse_long, refuse_long_numbers
 from .plain_text import let_line, plain
 from .reader import (
     Claim,
     Equality,
+    asks_derivative,
     book_names,
     canonical,
     checked,
@@ -69,6 +70,7 @@ __all__ = [
     "DERIVATIVES",
     "DIFFERENTIAL",
     "FUNCTIONS",
+    "LIMITS",
     "MOST_BRACKETS",
     "NOUGHT",
     "ONE",
@@ -121,6 +123,7 @@ __all__ = [
     "Variable",
     "Word",
     "apply",
+    "asks_derivative",
     "book_names",
     "bracketed",
     "call",

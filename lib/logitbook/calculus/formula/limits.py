@@ -25,6 +25,14 @@ MOST_GUESSES = 8
 MOST_NODES = 5000
 """With every definition written out."""
 LARGEST_DEGREE = 5000
+LIMITS = {
+    "characters": MOST_CHARACTERS,
+    "brackets": MOST_BRACKETS,
+    "levels": MOST_LEVELS,
+    "digits": MOST_DIGITS,
+    "exponent": LARGEST_EXPONENT,
+}
+"""Those that a typed number can reach."""
 TOO_DEEP = f"A formula may have at most {MOST_LEVELS} operations inside one another."
 TOO_LARGE = f"With its definitions written out, a formula may have at most {MOST_NODES} parts."
 

@@ -180,7 +180,7 @@ def applied(e: Applied) -> Piece:
         case "dot" | "inner" | "solve" | "diag" | "logdet", *_:
             return piece(e.meaning)
         case "d", a, _:
-            return Piece(r"\mathrm{d}" + at_least(Binds.ATOM, piece(a)).tex, Binds.FRACTION)
+            return Piece(r"\mathrm{d}" + at_least(Binds.ATOM, piece(a)).tex, Binds.FRACTION, True)
         case "outer", a, b:
             return juxtaposed(lying(a, as_row=False), lying(b, as_row=True))
         case "matrix_power", a, k:

@@ -1,6 +1,6 @@
 """From a per-sample loss f(z, y) to its proved derivatives and an objective for Newton's method."""
 
+from .javascript import family_script
 from .loss import Loss
-from .program import Operand, Program
 
-__all__ = ["Loss", "Operand", "Program"]
+__all__ = ["Loss", "family_script"]

@@ -35,7 +35,7 @@ from logitbook.calculus.formula import (
 from .atoms import Unsupported
 from .decide import TWO_VALUES, has_sign, is_zero
 from .inverses import cancelled, has_matrix_function, inverted
-from .lowering import Lowering, Need, Position, Scope, fitted
+from .lowering import Lowering, Need, Position, Scope, anywhere, fitted
 from .matrices import with_inverses_cancelled
 from .signs import NONNEGATIVE, NONZERO, POSITIVE
 from .sums import index
@@ -97,6 +97,16 @@ def is_stated(need: Need, given: Sequence[Condition]) -> bool:
     return need.as_written and any(c.kind in kinds and c.operand in operands for c in given)
 
 
+def _is_root_of_positive(e: Expr, lowering: Lowering) -> bool:
+    """Or a product of such. Lowered as a whole, the sum of squares under a root loses its sign."""
+    match unwrapped(e):
+        case Binary("*", a, b):
+            return _is_root_of_positive(a, lowering) and _is_root_of_positive(b, lowering)
+        case Binary("**", a, _) | Call(Function("sqrt", order=0), (a,)) | Entry(a) if not a.free:
+            return _is_root_of_positive(a, lowering)
+    return has_sign(lowering.at_rest(e, tuple(map(anywhere, e.shape))), POSITIVE, binary=False)
+
+
 def is_met(need: Need, lowering: Lowering, binary: bool) -> bool:
     forms, operand = lowering.inversion.forms, need.condition.operand
     allowed, whole = ALLOWED[need.condition.kind], need.as_written and not operand.free
@@ -104,6 +114,8 @@ def is_met(need: Need, lowering: Lowering, binary: bool) -> bool:
         if need.entry is None:
             return whole and forms.invertible(operand)
         if has_sign(need.entry, allowed, binary):
+            return True
+        if whole and need.condition.kind == "nonzero" and _is_root_of_positive(operand, lowering):
             return True
         return whole and not operand.shape and forms.signs(operand) <= allowed
     except Unsupported:

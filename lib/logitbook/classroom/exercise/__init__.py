@@ -1,11 +1,12 @@
 """An exercise, and the kinds of answer that it may ask for. Each kind is one module."""
 
-from .answer import Answer, AnswerCell, Feedback, Wrong
+from .answer import HEADLINES as HEADLINES, Answer, AnswerCell, Feedback, Wrong
 from .choice import Choice
 from .code import Code
 from .formula import Formula
 from .model import STUMBLES, Exercise
 from .number import Number
+from .number_text import number_tables as number_tables
 from .proof import Proof
 
 KINDS: dict[str, type[Answer]] = {

@@ -32,6 +32,8 @@ class Feedback:
     mistake: str = ""
     nudge: str = ""
     """More to say to a reader who has the hints at hand. An assignment has none."""
+    detail: str = ""
+    """For code that was given as text: its traceback, and what it printed."""
 
     def __bool__(self) -> bool:
         return self.status == "right"
@@ -79,7 +81,8 @@ class Control:
     """The fields in which the site takes an answer, as MyST, and what its script marks them by."""
 
     fields: str
-    key: Mapping[str, Any]
+    key: Mapping[str, Any] | None = None
+    """None if it is marked by Python, from what the answer stores."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +97,10 @@ class Answer(ABC):
     @abstractmethod
     def mark(self, given: object) -> Feedback:
         """Feedback on what is not blank. A wrong or unreadable answer never raises."""
+
+    def mark_text(self, text: str) -> Feedback:
+        """The same, for what was typed into a page."""
+        return self.mark(text)
 
     @abstractmethod
     def describe(self) -> Description: ...

@@ -21,10 +21,13 @@ from logitbook.classroom.function_calls import (
 from .answer import (
     AnswerCell,
     Checkable,
+    Control,
     Description,
     Feedback,
     Fill,
 )
+from .fields import code_field
+from .typed_code import marked_source
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,10 +53,20 @@ class Code(Checkable):
             return self._judged(outcomes(given, signature(self.solution)[1], self._cases()))
         return Feedback("unreadable", "Give the function itself, with no brackets after its name.")
 
+    def mark_text(self, text: str) -> Feedback:
+        return marked_source(text, signature(self.solution)[0], self.mark)
+
+    def show(self, anchor: str, label: str) -> Control:
+        return Control(code_field(anchor, label, self._blank()))
+
+    def _blank(self) -> str:
+        name, parameters = signature(self.solution)
+        return self.starter or f"def {name}({', '.join(parameters)}):\n    ..."
+
     def describe(self) -> Description:
         name, parameters = signature(self.solution)
         cell = AnswerCell(
-            blank=self.starter or f"def {name}({', '.join(parameters)}):\n    ...",
+            blank=self._blank(),
             solved=self.solution,
             name=name,
             parameters=parameters,

@@ -33,8 +33,8 @@ from .answer import (
     Feedback,
 )
 from .fields import text_field
-from .sample_points import BOOK, TARGET, formula_key, page_tables
 
+TARGET = "asked"
 SOLUTION_AND_YOURS = Wording(
     shapes="The solution is {} and yours is {}.", values="the solution is {} but yours is {}."
 )
@@ -88,16 +88,7 @@ class Formula(Checkable):
         )
 
     def show(self, anchor: str, label: str) -> Control:
-        names = self._names()
-        banned = self._banned(names)
-        known = {*page_tables()["words"], *DERIVATIVES, *BOOK, *self.let, *self.define, TARGET}
-        key = {
-            "kind": self.kind,
-            "using": list(self.using),
-            "banned": [name for name in names if name in known and _own(name, names) in banned],
-            **formula_key(names, self.using, self.solution, self.wrong),
-        }
-        return Control(text_field(anchor, label, self.describe().form), key)
+        return Control(text_field(anchor, label, self.describe().form))
 
     def _names(self) -> dict[str, Meaning]:
         names = dict(book_names())

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from logitbook.calculus.formula import (
     FUNCTIONS,
+    LIMITS,
     MOST_BRACKETS,
     Evaluator,
     Undefined,
@@ -115,6 +116,26 @@ DOUBTS: Patterns = [
     (r"\) ?\(", FACTORS),
 ]
 """Places that part two entries, but may have been meant to lie inside one."""
+
+
+def number_tables() -> dict[str, object]:
+    """For numerals.js."""
+
+    def slips(patterns: Patterns) -> Patterns:
+        """With groups named as JavaScript names them."""
+        return [
+            (old, re.sub(r"\\(\d)", r"$\1", new).replace(r"\g<0>", "$&")) for old, new in patterns
+        ]
+
+    rewrites = {"rawSlips": RAW_SLIPS, "marks": MARKS, "signs": SIGNS, "slips": SLIPS}
+    return {name: slips(patterns) for name, patterns in rewrites.items()} | {
+        "rawFaults": RAW_FAULTS,
+        "faults": FAULTS,
+        "doubts": DOUBTS,
+        "plain": PLAIN,
+        "unevenRows": UNEVEN_ROWS,
+        "limits": LIMITS,
+    }
 
 
 def read_rows(typed: str) -> list[list[float]]:

@@ -11,9 +11,9 @@ function recall(key) {
   }
 }
 
-function remember(key, answer, checked) {
+function remember(key, fields) {
   try {
-    localStorage.setItem(key, JSON.stringify({ version: STORED_VERSION, answer, checked }));
+    localStorage.setItem(key, JSON.stringify({ version: STORED_VERSION, ...fields }));
   } catch {
     // Blocked or full. Checking works without it.
   }
@@ -21,31 +21,50 @@ function remember(key, answer, checked) {
 
 const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
 
+function whenInView(target, act) {
+  const watcher = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && act(watcher.disconnect()));
+  watcher.observe(target);
+}
+
 function connect(form) {
   const exercise = form.closest("[data-exercise]");
   const key = `logitbook/exercise/${exercise.dataset.exercise}`;
-  const spec = JSON.parse(form.querySelector("script").textContent);
+  const source = form.querySelector("script").textContent;
+  const spec = JSON.parse(source);
   const field = form.elements.answer;
   const region = form.querySelector("[aria-live]");
+  const isCode = form.querySelector("textarea") !== null;
+  const python = spec.stored && logitbookPython.connect(form, exercise, region);
+  // Python's verdict is kept, so that coming back does not load it. It is good for this marker alone.
+  const marker = `${logitbookPython.stamp} ${source}`;
 
-  function check() {
-    const { status, message, mistake } = mark(spec, field.value);
+  function show({ status, message, mistake = "", detail }) {
     Object.assign(exercise.dataset, { status, mistake });
     const parts = message.split("`").map((part, k) => (k % 2 ? element("code", part) : part));
-    region.replaceChildren(element("strong", LANGUAGE.headlines[status]), " ", ...parts);
+    region.replaceChildren(element("strong", HEADLINES[status]), " ", ...parts, detail ? element("pre", detail) : "");
+  }
+
+  function check() {
+    const answer = field.value;
+    if (!python || !answer.trim()) return show(mark(spec, answer));
+    const keep = (feedback) => {
+      show(feedback);
+      if (feedback.status !== "undecided") remember(key, { answer, checked: true, marker, feedback });
+    };
+    python.ask("marked", [spec.kind, spec.stored, answer], keep, (message) => show({ status: "undecided", message }));
   }
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();
+    remember(key, { answer: field.value, checked: true });
     check();
-    remember(key, field.value, true);
   });
   form.addEventListener("input", () => {
     // The verdict was on other text.
     delete exercise.dataset.status;
     delete exercise.dataset.mistake;
     region.replaceChildren();
-    remember(key, field.value, false);
+    remember(key, { answer: field.value, checked: false });
   });
   // The theme turns the page on an arrow key.
   form.addEventListener("keydown", (event) => event.key.startsWith("Arrow") && event.stopPropagation());
@@ -58,11 +77,17 @@ function connect(form) {
       radio.click();
     });
   }
-  form.querySelector("button").disabled = false;
+  if (!python) form.querySelector("button").disabled = false;
 
   const kept = recall(key);
-  if (kept) field.value = kept.answer;
-  if (kept?.checked === true && field.value) check();
+  if (kept?.answer) field.value = kept.answer;
+  if (isCode) makeEditor(field);
+  if (kept?.checked !== true || !field.value) return;
+  if (!python) check();
+  else if (kept.marker === marker && kept.feedback?.status in HEADLINES) show(kept.feedback);
+  else if (!isCode && logitbookPython.available) {
+    whenInView(form, () => field.value === kept.answer && !exercise.dataset.status && check());
+  }
 }
 
 document.querySelectorAll("form.exercise-answer").forEach(connect);

@@ -1,4 +1,4 @@
-// Marks typed text as classroom/marking.py does. A test holds the two to the same verdicts.
+// Marks a number or a choice at once, as classroom/marking.py would. A test holds the two to the same verdicts.
 
 const feedback = (status, message = "", mistake = "") => ({ status, message, mistake });
 const listed = ({ hint, mistake }) => feedback("wrong", hint, mistake);
@@ -6,10 +6,9 @@ const listed = ({ hint, mistake }) => feedback("wrong", hint, mistake);
 function mark(spec, typed) {
   if (!typed.trim()) return feedback("blank");
   try {
-    return { formula: markFormula, number: markNumber, choice: markChoice }[spec.kind](spec, typed);
+    return { number: markNumber, choice: markChoice }[spec.kind](spec, typed);
   } catch (error) {
-    if (error instanceof Undecided) return feedback("undecided", error.message);
-    if (error instanceof Unreadable || error instanceof ShapeClash) return feedback("unreadable", error.message);
+    if (error instanceof Unreadable) return feedback("unreadable", error.message);
     throw error;
   }
 }
@@ -18,45 +17,6 @@ function markChoice({ letter, wrong }, chosen) {
   if (chosen === letter) return feedback("right");
   const found = wrong.find(({ answer }) => answer === chosen);
   return found ? listed(found) : feedback("unreadable", "Choose one of the options.");
-}
-
-/** "g = X.T @ r" is read as its right side. */
-function rightSide(text) {
-  const depth = depths(text);
-  const cuts = [...text.matchAll(/=/g)].filter(({ index }) => depth[index] <= 0);
-  return text.slice((cuts.at(-1)?.index ?? -1) + 1).trim();
-}
-
-function markFormula(spec, typed) {
-  const text = rightSide(mended(typed));
-  const banned = text.match(new RegExp(WORD, "gu"))?.find((word) => spec.banned.includes(word));
-  if (banned) throw new Unreadable(`Here the answer may not use ${banned}. Write it with ${spec.using.join(", ")}.`);
-
-  const answer = parse(text);
-  const points = spec.points.flatMap((own, k) => (own ? [new Sample(spec, k)] : []));
-  const names = [...spec.using, ...WORDS.keys()].filter((name) => !spec.banned.includes(name));
-  const reader = new Reader(points[0].sizes, points[0].names, names);
-  let clash = "";
-  try {
-    reader.formula(answer);
-    reader.refuseLarge(answer);
-  } catch (error) {
-    if (!(error instanceof ShapeClash)) throw error;
-    clash = `In “${written(error.part)}”: ${error.message}.`;
-  }
-
-  const doctor = new Doctor(points, rulesFor(spec));
-  const known = spec.wrong.find((wrong) => wrong.answer === text || doctor.agree(node("name", [], wrong.name), answer));
-  if (known) return listed(known);
-
-  const { wrong: fault, gap } = clash ? { wrong: clash } : counterexample(answer, points, spec.variables);
-  if (gap && !fault) return feedback("wrong", gap);
-  if (!fault) {
-    return feedback("right", "It agrees with the solution at sample points of several sizes. The notebook can prove it.");
-  }
-  const { mistake = "", hint = clash ? "" : "It is none of the usual mistakes." } = doctor.diagnose(answer) ?? {};
-  const advice = hint.replaceAll(`\`${LANGUAGE.target}\``, "the solution");
-  return feedback("wrong", (clash ? `${clash}\n${advice}` : `${advice}\n${fault}`).trim(), mistake);
 }
 
 function markNumber({ solution, shape, tolerance, wrong }, typed) {

@@ -1,6 +1,9 @@
 // Reads numbers as students type them: the twin of exercise/number_text.py, and run on its tables.
 
-const NUMBERS = LANGUAGE.numbers;
+function depths(text) {
+  let depth = 0;
+  return text.split("").map((c) => (depth += (c === "(") - (c === ")")));
+}
 
 const readRows = (typed) => rowsOf(prepared(typed)).map((row) => row.map(valueOf));
 
@@ -21,11 +24,19 @@ function refuse(text, faults) {
 }
 
 function prepared(typed) {
-  refuseLong(typed);
+  if (typed.length > LIMITS.characters) throw new Unreadable(`The limit is ${LIMITS.characters} characters, and this has ${typed.length}.`);
   const raw = rewritten(typed, NUMBERS.rawSlips);
   refuse(raw, NUMBERS.rawFaults);
-  const text = rewritten(mended(raw), NUMBERS.slips);
+  const lowered = raw.replace(/[⁻⁰¹²³⁴-⁹]+/g, (found) => `**${found.normalize("NFKC")}`);
+  const signed = rewritten(rewritten(lowered, NUMBERS.marks).normalize("NFKC"), NUMBERS.signs);
+  const text = rewritten(signed.trim().split(/\s+/).join(" "), NUMBERS.slips);
   const depth = depths(text);
+  if (Math.max(...depth) > LIMITS.brackets) throw new Unreadable(`Brackets may be nested at most ${LIMITS.brackets} deep.`);
+  for (const [, digits, exponent = ""] of text.matchAll(/(\d[\d_.]*)(?:[eE][-+]?([\d_]+))?/g)) {
+    if (digits.length > LIMITS.digits || exponent.length > 2) {
+      throw new Unreadable(`A number may have ${LIMITS.digits} digits, and an exponent up to e99.`);
+    }
+  }
   if (Math.min(...depth) < 0 || depth.at(-1)) {
     throw new Unreadable("The brackets do not pair up. Close each one that you open.");
   }
@@ -62,10 +73,5 @@ function rowsOf(text) {
 
 function valueOf(entry) {
   refuse(entry, NUMBERS.faults);
-  const [tree, reader] = [parse(entry), new Reader({}, new Map(), NUMBERS.words)];
-  const { entries: [found] } = reader.formula(tree);
-  reader.refuseLarge(tree);
-  if (!hasValue(found)) throw new Unreadable("That has no value, or is too large.");
-  if (Math.abs(found.v) > 1e100) throw new Unreadable("That number is too large.");
-  return found.v;
+  return calculate(entry);
 }

@@ -9,6 +9,7 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 from . import (
+    box_assets,
     equations,
     exercise_assets,
     figure_names,
@@ -78,6 +79,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("doctree-resolved", link_outputs)
     app.connect("html-page-context", drop_unused_assets, priority=900)
     app.connect("build-finished", mend_heads)
+    box_assets.setup(app)
     equations.setup(app)
     exercise_assets.setup(app)
     figure_names.setup(app)

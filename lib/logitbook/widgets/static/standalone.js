@@ -23,7 +23,16 @@
       off() {},
     };
     const loader = await import(`data:text/javascript;charset=utf-8,${encodeURIComponent(state._esm)}`);
-    await loader.default.render({ model, el: host.appendChild(document.createElement("div")) });
+    let el = host.appendChild(document.createElement("div"));
+    let dispose = await loader.default.render({ model, el });
+    return async (script) => {
+      dispose();
+      state._bundle.sources[state._bundle.family] = script;
+      Object.assign(state, { _run: null, start: null, step: -1 });
+      Object.assign(model, { anchor: null, veiled: false }); // A link would not carry the family.
+      el.replaceWith((el = document.createElement("div")));
+      dispose = await loader.default.render({ model, el });
+    };
   };
 
   // A figure that is out of sight waits until the rest of the page has loaded and is idle.
@@ -39,5 +48,7 @@
   });
   // The still shows the whole run, so a glimpse of it would spoil a prediction.
   host.toggleAttribute("data-mounting", true);
-  wanted.then(mount).finally(() => host.toggleAttribute("data-mounting", false));
+  const mounted = wanted.then(mount).finally(() => host.toggleAttribute("data-mounting", false));
+  /** Run the figure on another family's script, with the points as they are. */
+  host.useFamily = async (script) => (await mounted)(script);
 }

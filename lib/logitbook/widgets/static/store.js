@@ -7,6 +7,7 @@ const [REHEARSALS, REHEARSAL_MS] = [20, 200];
 
 /** `notify(stale)` is called after every change; `stale` is false if only the step moved. */
 export function createStore(model, family, notify) {
+  if (!model.get("_run")) model.set("_run", solve(family, read().points, read().settings));
   const state = {
     ...read(),
     position: 0, // a real number: between two iterates while the player animates

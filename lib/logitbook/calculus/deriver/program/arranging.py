@@ -1,6 +1,7 @@
 """Rearranges a result for a computer: no large intermediate, no inverse, and no overflow."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import reduce
 
 from logitbook.calculus.deriver.rules import idiom, negated
@@ -10,15 +11,19 @@ from logitbook.calculus.formula import (
     Applied,
     Binary,
     Call,
+    Constant,
     Diag,
     Entry,
     Expr,
+    Filled,
     Function,
     Identity,
+    Index,
     Inverse,
     MatMul,
     Named,
     Negative,
+    Size,
     Transpose,
     Word,
     apply,
@@ -28,10 +33,13 @@ from logitbook.calculus.formula import (
     minus,
     rebuilt,
     times,
+    variable,
 )
 
 MULTI_DOT = Word("chained", lambda *factors: reduce(MatMul, factors), (), "")
 """NumPy finds the cheapest order for these, since it knows the sizes."""
+UNIT = Word("unit", lambda size, _: Filled(1, (size.dim,)), (), "")
+"""A row of the identity. Only its shape is asked of it."""
 
 
 def _diagonal(e: Expr) -> Expr | None:
@@ -173,6 +181,9 @@ def arranged(e: Expr) -> Expr:
             return Named(
                 e.name, e.tex, e.entry_tex, arranged(without_indices(definition, Letters()))
             )
+        case Entry(Identity(dim), (int() | Index() as key, ":")):
+            place = Constant(Fraction(key)) if isinstance(key, int) else variable(key.name, ())
+            return Applied(UNIT, (Size(dim), place))
         case Applied(Word("dot" | "inner" | "solve" | "matrix_power")):
             return arranged(e.meaning)
         case MatMul() if (found := _multiplied(_chain(e))).shape == e.shape:

@@ -47,6 +47,7 @@ HELPERS = {
     ),
     "logdet": "def logdet(A):\n    return np.linalg.slogdet(A)[1]",
     "logit": "def logit(p):\n    return np.log(p) - np.log1p(-p)",
+    "unit": "def unit(n, k):\n    return np.eye(1, n, k)[0]",
     "relu": "def relu(z):\n    return np.maximum(0, z)",
     "phi": "def phi(z):\n    return np.exp(-z**2 / 2) / np.sqrt(2 * np.pi)",
     "chained": (
@@ -105,6 +106,7 @@ class Body:
 
 
 def source(result: Expr, variables: Sequence[Variable]) -> str:
+    indices = [k.name for k in result.free]
     result = arranged(without_indices(result, Letters()))
     nodes = parts(result)
     names = {e.name for e in (*nodes, *variables) if isinstance(e, Symbol)}
@@ -124,7 +126,7 @@ def source(result: Expr, variables: Sequence[Variable]) -> str:
         for dim in (*e.shape, *([e.dim] if isinstance(e, Size) else ()))
         if dim != ONE and dim.name in words
     )
-    extra = [name for name in wanted if name not in sizes] + [k.name for k in result.free]
+    extra = [name for name in wanted if name not in sizes] + indices
     lengths = [f"{name} = {sizes[name]}" for name in wanted if name in sizes]
 
     # A reader's letter may be Phi or np, so the code's own names give way.

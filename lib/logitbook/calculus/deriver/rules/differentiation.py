@@ -198,6 +198,8 @@ class Differentials(Names):
                 return reasons.entrywise("logaddexp"), *both
             case Call(Function("sigma") as f, (a,)):
                 return reasons.SIGMOID, by(slope(f, a, value), a)
+            case Call(Function("ln"), (Call(Function("cosh"), (a,)),)):
+                return reasons.entrywise("log cosh"), by(call("tanh", a), a)
             case Call(f, (a,)):
                 a = self.named(with_idioms(a))
                 return reasons.entrywise(NAMES.get(f.name, f.name)), by(slope(f, a, value), a)

@@ -8,6 +8,7 @@ from logitbook.calculus.formula import (
     Binary,
     Call,
     Determinant,
+    Entry,
     Expr,
     Function,
     MatMul,
@@ -44,6 +45,21 @@ def _in_one_plus_exp(e: Expr) -> Expr | None:
     return None
 
 
+def _softmax(top: Expr, bottom: Expr) -> Expr | None:
+    match top, bottom:
+        case Binary("*", factor, rest), _ if shares := _softmax(rest, bottom):
+            return times(factor, shares)
+        case _, Entry(Applied(Word("sum"), (a,), (("axis", 1 | -1),)), (":", None)) if a == top:
+            along = {"axis": 1}
+        case _, Applied(Word("sum"), (a,), options) if a == top:
+            along = {key: value for key, value in options if key == "axis" and value is not None}
+            if a.shape[1:] and not (along and (bottom.shape[1:] or along["axis"] == 0)):
+                return None
+        case _:
+            return None
+    return apply("softmax", u, **along) if (u := _exponent(top)) else None
+
+
 def squared(e: Expr) -> Expr | None:
     """The array whose squares `e` adds up."""
     match e:
@@ -73,12 +89,8 @@ def idiom(e: Expr) -> Expr:
         case Binary("/", top, bottom) if u := _in_one_plus_exp(bottom):
             found = call("sigma", u if _exponent(top) == u else negated(u))
             found = found if _exponent(top) == u or rational(top) == 1 else times(top, found)
-        case Binary("/", top, Applied(Word("sum"), (a,), options)) if a == top and _exponent(a):
-            if len(a.shape) == 1 or (
-                dict(options).get("keepdims") and dict(options).get("axis") is not None
-            ):
-                along = {key: value for key, value in options if key == "axis"}
-                found = apply("softmax", _exponent(a), **along)
+        case Binary("/", top, bottom) if shares := _softmax(top, bottom):
+            found = shares
         case Call(Function("ln", order=0), (a,)) if u := _in_one_plus_exp(a):
             found = call("softplus", u)
         case Call(Function("log1p", order=0), (a,)) if u := _exponent(a):

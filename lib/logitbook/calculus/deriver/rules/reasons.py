@@ -39,14 +39,14 @@ def _rule(words: str, equation: str, in_entries: str = "", there: str = "") -> R
 
 
 def entrywise(function: str, equation: str = "13.6", there: str = "2.3") -> Rule:
-    words = f"the chain rule, with the slope of {function}"
+    words = f"the chain rule for {function}"
     return _rule(words, equation, words, there)
 
 
 LINEAR = _rule(
-    "term by term, and constant factors come out",
+    "term by term, constants outside",
     "5.11",
-    "term by term, with constants outside",
+    "term by term, constants outside",
     "2.5",
 )
 PRODUCT = _rule("the product rule", "13.5")
@@ -65,15 +65,15 @@ DETERMINANT = _rule("the derivative of a determinant", "13.14")
 
 INNER_DERIVATIVE = Reason("work out the inner derivative, by the same rules", "5.17")
 WITHOUT_INDICES = Reason("write each sum over an index as a product of arrays", "4.27")
-SIMPLIFY = Reason("collect and cancel, entry by entry", "6.7")
-AS_ROW = Reason("write each term as a row times a differential", "6.3")
-AS_TRACE = Reason("turn each trace until the differential is last", "13.8")
-AS_MATRIX = Reason("write each term as a matrix times a differential", "4.11")
+SIMPLIFY = Reason("collect and cancel", "6.7")
+AS_ROW = Reason("as a row times each differential", "6.3")
+AS_TRACE = Reason("as a trace that ends in each differential", "13.11")
+AS_MATRIX = Reason("as a matrix times each differential", "4.11")
 AS_MULTIPLE = Reason("collect the multiples of the differential", "5.9")
-READ_ROW = Reason("the gradient is the transpose of the row before the differential", "5.6")
-READ_TRACE = Reason("the gradient is the transpose of the matrix before the differential", "13.10")
-READ_JACOBIAN = Reason("the Jacobian is the matrix before the differential", "5.2")
-READ_SLOPE = Reason("the derivative is the factor before the differential", "5.1")
+READ_ROW = Reason("read off the row, and transpose it", "5.6")
+READ_TRACE = Reason("read off the matrix, and transpose it", "13.10")
+READ_JACOBIAN = Reason("read off the Jacobian", "5.2")
+READ_SLOPE = Reason("read off the factor of the differential", "5.1")
 READ_HESSIAN = Reason("the Hessian is the Jacobian of the gradient", "5.21")
 READ_PART = Reason("take the part that was asked for", "2.1")
 
@@ -82,7 +82,7 @@ SECOND = Reason("differentiate the entry above once more", "3.3")
 COLLECT = Reason("collect and cancel", "2.8")
 DELTA = Reason("an entry changes with itself and with no other", "2.4")
 COLLAPSE = Reason("a delta keeps one term of its sum", "2.5")
-LINE_UP = Reason("reorder and transpose until the summed index is on the inside", "3.10")
+LINE_UP = Reason("put the summed index on the inside", "3.10")
 MULTIPLY = Reason("a sum over the inner index is a product of arrays", "2.11")
 RECOGNISE = Reason("this is one entry of a whole array", "3.12")
 EVERY_ENTRY = Reason("this holds for every entry", "3.11")

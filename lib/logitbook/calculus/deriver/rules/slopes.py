@@ -21,7 +21,7 @@ NAMES = {
     "sqrt": "the square root",
     "abs": "the absolute value",
     "square": "the square",
-    "softplus": "log(1 + exp)",
+    "softplus": "the softplus",
 }
 
 

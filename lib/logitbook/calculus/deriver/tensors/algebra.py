@@ -56,7 +56,7 @@ def split(body: sp.Expr) -> tuple[sp.Rational, Powers]:
 
 def _is_one_minus(base: sp.Expr) -> bool:
     number, rest = base.as_coeff_Add()
-    return bool(number > 0 and all(map(_is_negative, sp.Add.make_args(rest))))
+    return bool(number == 1 and all(map(_is_negative, sp.Add.make_args(rest))))
 
 
 def _place(base: sp.Expr) -> tuple[object, ...]:

@@ -7,6 +7,7 @@ import sympy as sp
 
 from logitbook.calculus.formula import (
     NOUGHT,
+    Applied,
     Delta,
     Entry,
     Expr,
@@ -16,6 +17,7 @@ from logitbook.calculus.formula import (
     Negative,
     Sum,
     Transpose,
+    Word,
     rebuilt,
     times,
 )
@@ -44,6 +46,8 @@ def entry(array: Expr, keys: Keys) -> Expr:
             return whole(value)
         case Identity() if len(keys) == 2:
             return Delta(*keys)
+        case Applied(Word("diag"), (matrix,)) if len(keys) == 1:
+            return entry(matrix, keys * 2)
         case Transpose(operand):
             return entry(operand, keys[::-1])
         case Entry(inner, own) if all(key in (":", None) for key in own):

@@ -7,6 +7,7 @@ import sympy as sp
 
 from logitbook.calculus.formula import (
     ONE,
+    UNITY,
     Applied,
     Binary,
     Call,
@@ -26,6 +27,7 @@ from logitbook.calculus.formula import (
     Tabulated,
     Transpose,
     Word,
+    over,
     rational,
 )
 
@@ -35,7 +37,9 @@ Position = tuple[Index | None, ...]
 """None stands on an axis of length 1."""
 VIEWS = ("outer", "ravel", "squeeze", "reshape", "ones_like", "zeros_like")
 PRODUCTS = ("sum", "mean", "trace", "einsum", "dot", "inner", "solve", "diag", "matrix_power")
-THREE_AXES = "This needs an array with three axes"
+THREE_AXES = (
+    "This needs an array with three axes. Ask about one sample, or one term of the outer sum"
+)
 
 
 def placed(keys: Keys, shape: Shape) -> Position:
@@ -121,7 +125,7 @@ class Opening:
             case Binary("*", a, b):
                 return self.times(a, fitted(at, a.shape), b, fitted(at, b.shape))
             case Binary("/", a, b):
-                return scale(part(a, False), 1 / self.body(b, fitted(at, b.shape)))
+                return scale(part(a, False), self.body(over(UNITY, b), fitted(at, b.shape)))
             case Transpose(operand):
                 return self.terms(operand, at[::-1], top)
             case MatMul(MatMul(a, b), c) if len(b.shape) == 2 and ONE not in b.shape:
@@ -163,6 +167,8 @@ class Opening:
                 return -part(operand)
             case Binary("+" | "-" as op, a, b):
                 return part(a) + part(b) if op == "+" else part(a) - part(b)
+            case Binary("/", _, b) if part(b) == 0:
+                raise Unsupported("The formula divides by zero")
             case Binary("*" | "/" as op, a, b):
                 return part(a) * part(b) if op == "*" else part(a) / part(b)
             case Binary("**", a, b) if (k := rational(b)) is not None and k.denominator == 1:

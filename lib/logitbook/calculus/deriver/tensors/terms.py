@@ -15,12 +15,14 @@ from logitbook.calculus.formula import (
     Expr,
     Identity,
     Index,
+    MatMul,
     Transpose,
+    apply,
     children,
     plain,
 )
 
-from .chains import is_symmetric
+from .chains import is_symmetric, transposed
 
 Keys = tuple[Index, ...]
 
@@ -63,6 +65,11 @@ def cell(array: Expr, keys: Keys) -> sp.Expr:
         return cell(array.operand, keys[::-1])
     if isinstance(array, Identity) and len(set(keys)) < 2:
         return sp.S.One
+    if len(keys) == len(array.shape) == 2 and not holds_differential(array):
+        if keys[0] == keys[1]:
+            return Cell(apply("diag", array), keys[:1])
+        if isinstance(array, MatMul) and len(plain(transposed(array))) < len(plain(array)):
+            return cell(transposed(array), keys[::-1])
     return Cell(array, tuple(sorted(keys, key=lambda k: k.name)) if is_symmetric(array) else keys)
 
 

@@ -16,10 +16,22 @@ from logitbook.calculus.formula.vocabulary import BOOK_DEFINITIONS, BOOK_SYMBOLS
 
 from .readings import Claim, Equality, Retry, equality, read_side, readings
 from .scope import Guesses, Scope, no_function
-from .statements import Chain, Definition, Side, alone, equalities, let_statement, sides, statements
+from .statements import (
+    LET,
+    Chain,
+    Definition,
+    Side,
+    alone,
+    equalities,
+    has_equals,
+    let_statement,
+    sides,
+    statements,
+)
 from .symbols import ClaimScope, declared, definition_syntax, kinds_with, on_line
 
 TEXTBOOK = re.compile(r"[\\∇∂‖{]")
+OPEN_END = re.compile(r"=+\s*\??\s*$")
 CONVEX = re.compile(r"^[Cc]onvex(?= ?\()")
 
 
@@ -34,14 +46,24 @@ def read_claim(text: str) -> list[Claim]:
     if not any(CONVEX.match(row) for _, row in rows):
         return _read(text, rows, equalities)
     rows = [(line, CONVEX.sub("grad", row)) for line, row in rows]
-    found = _read(text, rows, partial(alone, example="convex(f, x)"))
+    try:
+        found = _read(text, rows, partial(alone, example="convex(f, x)"))
+    except ValueError as error:
+        raise ValueError(str(error).replace("grad", "convex", -("grad" not in text))) from None
     return [replace(claim, convex=True) for claim in found]
+
+
+def asks_derivative(text: str) -> bool:
+    """Whether the text is for `read_derivative`, since it claims nothing."""
+    refuse_long(text)
+    rows = [row for _, row in statements(OPEN_END.sub("", text)) if not LET.match(row)]
+    return not any(CONVEX.match(row) or has_equals(row) for row in rows)
 
 
 def read_derivative(text: str) -> list[Claim]:
     """The readings of `let` lines and one formula, which is both sides of the claim's one step."""
     refuse_long(text)
-    rows = statements(re.sub(r"=+\s*\??\s*$", "", text))
+    rows = statements(OPEN_END.sub("", text))
     return _read(text, rows, partial(alone, example="grad(f, x), hess(f, x) or jac(f, x)"))
 
 
@@ -124,8 +146,11 @@ def _read(
         free = readings(partial(attempt, with_book=False), folded)[0]
     except ValueError:
         return [first, *rest]
+    if first.fits and free.fits and borrowed - set("vy"):
+        # With no other side to tell the readings apart, the one that assumes less is taken.
+        return [first, *rest, free] if paired is equalities else [free]
     if first.fits:
-        return [first, *rest, free] if free.fits and borrowed - set("vy") else [first, *rest]
+        return [first, *rest]
     return [replace(first, offer=tuple(map(let_line, free.guessed)) if free.fits else ())]
 
 

@@ -71,7 +71,7 @@ Chain = tuple[int, list[Side | None]]
 """A line's number, and its sides."""
 
 
-def _has_equals(text: str) -> bool:
+def has_equals(text: str) -> bool:
     return any(c == "=" and depth <= 0 for c, depth in zip(text, depths(text), strict=True))
 
 
@@ -83,7 +83,7 @@ def _continues(before: str, line: str) -> bool:
     if depths(before)[-1] > 0 or re.search(rf"(?:{OPERATOR}|=)$", before):
         return True
     # −g = … has a sign and no operator, unless the line above still lacks its other side.
-    starts_claim = _has_equals(line) and _has_equals(before) and (let or re.match(r"[-−]\S", line))
+    starts_claim = has_equals(line) and has_equals(before) and (let or re.match(r"[-−]\S", line))
     return bool(re.match(OPERATOR, line)) and not starts_claim
 
 
