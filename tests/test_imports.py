@@ -61,7 +61,7 @@ def test_a_package_has_every_name_that_its_init_promises_the_type_checker(packag
     imports = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.level]
     assert imports
     for node in imports:
-        home = import_module(f".{node.module}", package)
+        home = import_module(f".{node.module or ''}", package)
         for alias in node.names:
             assert getattr(module, alias.name) is getattr(home, alias.name)
     assert not hasattr(module, "no_such_name")

@@ -65,7 +65,8 @@ def test_it_carries_only_what_the_pages_use(site):
     assert [name for name in names if re.search(unused, name)] == []
     assert "_static/fonts/LICENCE.txt" in names
     python = [file for file in files if file.parent.name == "python"]
-    assert sum(file.stat().st_size for file in set(files) - set(python)) < 3e6
+    shared = [file for file in files if file.parent.name not in ("python", "notebooks")]
+    assert sum(file.stat().st_size for file in shared) < 2.2e6
     assert 1e7 < sum(file.stat().st_size for file in python) < 25e6
     licences = (site / "_static/python/LICENCES.txt").read_text("utf-8")
     for name in (

@@ -19,7 +19,8 @@ ASK = """async (questions) => {
     const form = document.querySelector("[data-workbench] form");
     const { ask } = logitbookPython.connect(form, ...[0, 1].map(() => document.createElement("p")));
     const replies = [];
-    for (const given of questions) replies.push(await new Promise((done) => ask("marked", given, done, done)));
+    const marked = (given) => new Promise((done) => ask("marked", given, done, done));
+    for (const given of questions) replies.push(await marked(given));
     return replies;
 }"""
 SPELLINGS = {
@@ -151,7 +152,8 @@ def test_code_is_stopped_traced_and_remembered(site, tab):
     expect(said).to_contain_text("out of memory")
     assert settled(submit(box, "from scipy.optimize import minimize")) == "undecided"
     expect(said).to_contain_text("of SciPy only")
-    assert settled(submit(box, endless := f"{head}\n    while True: pass")) == "undecided"
+    endless = f"{head}\n    while True: pass"
+    assert settled(submit(box, endless)) == "undecided"
     expect(said).to_contain_text("Line 2: while True")
     submit(box, "9**9**9").get_by_role("button", name="Stop").click()
     expect(said).to_contain_text("You stopped it")

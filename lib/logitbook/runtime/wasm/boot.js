@@ -4,7 +4,8 @@ const MOST_BYTES = 2 ** 29;
 const SIGALRM = 14;
 const HOME = "https://python.invalid/";
 
-const unzipped = (bytes) => new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+// Not through a Blob, which WebKit cannot read in a worker that has no origin.
+const unzipped = (bytes) => new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"));
 
 async function imported(bytes) {
   const source = await new Response(unzipped(bytes)).text();
