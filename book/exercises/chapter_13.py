@@ -68,7 +68,11 @@ def gradient_through_a_solve(draw: Draw) -> Exercise:
             solution="-outer(inv(A).T @ c, x)",
             using=("A", "b", "c", "x"),
             wrong=[
-                Wrong("outer(inv(A).T @ c, x)", "sign", "A larger matrix has a smaller inverse."),
+                Wrong(
+                    "outer(inv(A).T @ c, x)",
+                    "sign",
+                    "The differential of an inverse has a minus sign.",
+                ),
                 Wrong(
                     "-outer(inv(A) @ c, x)",
                     "symmetric only",
@@ -172,7 +176,8 @@ def leverages_in_linear_memory(draw: Draw) -> Exercise:
             Write a function that takes the $N\times D$ matrix $\mathbf X$ and the $N$ numbers
             $r_n$, and returns the $N$ leverages
             $h_n = r_n\,\mathbf x_n^\top(\mathbf X^\top\mathbf{RX})^{-1}\mathbf x_n$. It must work
-            for 200,000 samples, so it cannot build an $N\times N$ matrix.
+            for 200,000 samples, so it cannot build an $N\times N$ matrix. Assume that
+            $\mathbf X^\top\mathbf{RX}$ is invertible.
         """,
         answer=Code(
             solution=returning("r * np.sum(X * np.linalg.solve(H, X.T).T, axis=1)"),

@@ -24,6 +24,7 @@ ASK = """async (questions) => {
     return replies;
 }"""
 SPELLINGS = {
+    "1.3": ["np.inner(1-y, z)", "np.einsum('n,n', 1-y, z)"],
     "2.2": [
         "X.T @ (p - y) + 6w",
         "∇L = X.T @ (p - y) + 6*w",
