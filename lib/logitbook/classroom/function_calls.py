@@ -92,7 +92,7 @@ def outcome(function: Callable[..., Any], parameters: Sequence[str], case: Case)
         is_shape = isinstance(error, ValueError) and any(
             word in str(error) for word in ("broadcast", "matmul", "shape")
         )
-        message = f"it raises {type(error).__name__}: {str(error)[:300].strip()}"
+        message = f"it raises {type(error).__name__}: {str(error)[:300].strip().rstrip('.')}"
         return Outcome(None, "shape" if is_shape else "error", message)
     finally:
         if watch:

@@ -80,6 +80,7 @@ X_W_T = "let X: m x n; let w: n; let t: m sign; "
         ("let x: n; grad(x[0]**2, x)", "2*x[0]*eye(n)[0, :]"),
         ("let x: n positive; grad(prod(x), x)", "prod(x)/x"),
         ("let x: n nonzero; grad(norm(x, 1), x)", "sign(x)"),
+        ("d/dx x^2 sin(x)", "x*(x*cos(x) + 2*sin(x))"),
         ("∇_W ‖V − WH‖_F²", "2*(W @ H - V) @ H.T"),
         ("let x: n; grad(sum(log(cosh(x))), x)", "tanh(x)"),
         ("let x, a: n; grad(sum(a), x)", "zeros(n)"),

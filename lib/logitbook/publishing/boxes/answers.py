@@ -11,9 +11,10 @@ Reply = dict[str, Any]
 """Only `html` is markup. All else is shown as text."""
 
 
-def warm_up() -> None:
+def warm_up(is_idle: bool) -> None:
     """While the reader types, so that the first verdict is as quick as the rest."""
-    check("grad(w @ w) == 2*w")
+    if is_idle:
+        check("grad(w @ w) == 2*w")
 
 
 def marked(kind: str, stored: dict[str, Any], text: str) -> Reply:

@@ -24,7 +24,7 @@ EXAMPLES = {
     "Find the mistake": "let A: n x n\nlet x: n\n∇_x xᵀAx = 2Ax",
     "Is it convex?": "let A: m x n\nlet x: n\nlet q = softmax(A @ x)\nconvex(logsumexp(A @ x), x)",
 }
-LABELS = {"binary": "0 or 1", "sign": "−1 or 1", "real": "any number"}
+LABELS = {"binary": "0 or 1", "sign": "−1 or 1", "real": "any number (here 0 or 1)"}
 
 
 def _attribute(text: str) -> str:
@@ -71,7 +71,7 @@ def with_boxes(page: str, notebook: str) -> str:
         kind = empty[1]
         fields = _workbench() if kind == "workbench" else _loss(empty[2] or "")
         return (
-            f'<div class="box screen-only" data-{kind}><form autocomplete="off">{fields}</form>'
+            f'<div class="box" data-{kind}><form autocomplete="off">{fields}</form>'
             '<p class="box-elsewhere">Python cannot run in this page. '
             f'<a href="{escape(notebook)}" download>Its notebook</a> does the same.</p>'
             '<div class="box-status" aria-live="polite"></div><div class="box-result"></div>'

@@ -12,7 +12,7 @@ from logitbook.publishing.sphinx import MATHJAX_SCRIPT
 
 HERE = Path(__file__).parent
 SCREEN_ONLY = (
-    ".headerlink, .page-links, .screen-only, .cell details.hide, .lb-working, .lb-reveal, "
+    ".headerlink, .page-links, .screen-only, .box, .cell details.hide, .lb-working, .lb-reveal, "
     ".exercise-entry, .exercise-feedback, .exercise-answer :is(button, input, script)"
 )
 SOLUTIONS = "logitbook--solutions"

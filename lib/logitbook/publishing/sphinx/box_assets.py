@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 
 from logitbook.publishing.boxes import box_assets
 
-MARKS = ('class="box screen-only"', 'class="exercise-answer"')
+MARKS = ('class="box"', 'class="exercise-answer"')
 
 
 def link_assets(

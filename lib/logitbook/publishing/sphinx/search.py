@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 ENTRIES = "search-entries.js"
 UNSEEN = (
     "details, script, style, .lb-host, .headerlink, .page-links, .next-stop, .lb-reveal, "
-    ".exercise-note, .screen-only, form, section:is(#index, #glossary) > p"
+    ".exercise-note, .screen-only, .box, form, section:is(#index, #glossary) > p"
 )
 PASSAGES = "p, tr, pre, .lb-reason"
 

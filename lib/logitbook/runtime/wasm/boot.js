@@ -59,7 +59,8 @@ export async function boot(files) {
   python.setInterruptBuffer(clock.signals);
   for (const name of ["packages.zip", "numpy.zip", "own.zip"]) python.FS.writeFile(`/${name}`, files[name]);
   const call = python.runPython(`
-import sys, zipfile
+import gc, sys, zipfile
+gc.set_threshold(100_000)  # Starting up makes many objects, and little garbage.
 for name in ("/numpy.zip", "/own.zip"):
     zipfile.ZipFile(name).extractall("/library")
 sys.path[:0] = ["/library", "/packages.zip"]

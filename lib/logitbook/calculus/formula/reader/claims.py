@@ -6,8 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from logitbook.calculus.formula.expression import (
+    Applied,
     Expr,
     Variable,
+    children,
 )
 from logitbook.calculus.formula.limits import depths, refuse_long
 from logitbook.calculus.formula.plain_text import let_line
@@ -64,7 +66,18 @@ def read_derivative(text: str) -> list[Claim]:
     """The readings of `let` lines and one formula, which is both sides of the claim's one step."""
     refuse_long(text)
     rows = statements(OPEN_END.sub("", text))
-    return _read(text, rows, partial(alone, example="grad(f, x), hess(f, x) or jac(f, x)"))
+    found = _read(text, rows, partial(alone, example="grad(f, x), hess(f, x) or jac(f, x)"))
+    # d/dx x² sin x is a first-year problem, and not a Jacobian, unless the text says so.
+    return found if "jac" in text else sorted(found, key=_is_of_array)
+
+
+def _is_of_array(claim: Claim) -> bool:
+    asked = claim.steps[0].left
+    return (
+        claim.fits
+        and isinstance(asked, Applied)
+        and any(f.shape for f in list(children(asked))[:1])
+    )
 
 
 def _read(

@@ -117,6 +117,7 @@
     function changed() {
       answer.rows = Math.max(6, Math.min(20, answer.value.split("\n").length + 1));
       back.hidden = earlier.length === 0;
+      back.textContent = earlier.length > 1 ? `Back to my texts (${earlier.length})` : "Back to my text";
     }
 
     /** The reader's own text is set aside, never lost. */
@@ -180,7 +181,9 @@
     const store = stored("logitbook/loss");
     const kept = store.read();
     let drawn = `${answer.value} ${labels.value}`;
-    const dim = () => host.classList.toggle("box-stale", drawn !== `${answer.value} ${labels.value}`);
+    const note = make("p", { className: "box-note" }, "The figure is still that of an earlier loss. Press Run.");
+    const dim = () => (note.hidden = !host.classList.toggle("box-stale", drawn !== `${answer.value} ${labels.value}`));
+    box.append(note);
     let asked = drawn;
     const ask = connect(box, async ({ script }, result) => {
       const lines = make("details", { className: "box-source" }, make("summary", {}, "Its derivatives"), ...result.childNodes);

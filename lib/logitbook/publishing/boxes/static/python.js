@@ -56,7 +56,7 @@ async function start() {
   try {
     const files = await (loading ??= load());
     worker = new Worker(`data:text/javascript;charset=utf-8,${encodeURIComponent(RUNTIME.worker)}`, { type: "module" });
-    send(job, { files, name: "warm_up", given: [] }, MOST_SECONDS.start);
+    send(job, { files, name: "warm_up", given: [queue.length === 0] }, MOST_SECONDS.start);
   } catch {
     loading = null;
     end(job, { error: "Python could not be loaded." });
