@@ -110,6 +110,7 @@ def test_the_workbench_checks_derives_and_runs_a_loss(site, tab, violations):
     bench.get_by_role("button", name="Back to my text").click()
     expect(bench.locator("textarea")).to_have_value(FORM)
 
+    tab.locator("[data-widget]").scroll_into_view_if_needed()
     assert settled(submit(tab.locator(LOSS), "(z - y)**2")) == "derived"
     expect(tab.locator("[data-widget] [role=status]")).to_contain_text("Converged in 1 step")
     assert settled(submit(tab.locator(LOSS), "abs(z - y)")) == "unreadable"

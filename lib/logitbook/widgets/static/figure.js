@@ -166,6 +166,7 @@ export default function mount({ el, model, css, family, views }) {
   root.addEventListener("pointerenter", () => figure.background("rehearsal", store.rehearse()), { once: true });
 
   return () => {
+    visible = false; // or what is disposed of below could ask for one more frame
     onScreen.disconnect();
     resized.disconnect();
     cancelAnimationFrame(frame);
