@@ -102,6 +102,9 @@ def test_pulled_apart_the_plain_fit_runs_away_and_firths_stays(show):
 
     p = sigmoid(X @ traces[1][-1].w)
     h = np.diag(X @ np.linalg.inv(X.T * p * (1 - p) @ X) @ X.T) * p * (1 - p)
+    steepness = np.hypot(*traces[1][-1].w[1:])
+    expect(legend).to_contain_text(f"Firth's fit: steepness {steepness:.3g}.")
+    expect(legend).to_contain_text(f"the largest is {h.max():.2g}.")
     areas = numbers(page, '[data-view="data"] .lb-firth-discs circle', "r")[:, 0] ** 2
     np.testing.assert_allclose(3 * areas / areas.sum(), h, atol=1e-3)
 

@@ -178,7 +178,7 @@ VIEWS += [residuals, starts, strips, trough]
 def test_no_view_with_a_formula_is_left_out():
     views = (PACKAGE / "widgets" / "static" / "views").glob("*.js")
     writers = {file.stem for file in views if "createFormula(" in file.read_text("utf-8")}
-    assert writers == {view.__name__ for view in VIEWS} | {"blocks", "derivatives"}
+    assert writers == {view.__name__ for view in VIEWS} | {"blocks", "derivatives", "firth"}
 
 
 @pytest.mark.parametrize("ridge", [0, 0.5])

@@ -6,11 +6,12 @@ from playwright.sync_api import expect
 from scipy.special import expit, ndtr
 
 from logitbook.calculus import Loss
+from logitbook.calculus.loss.javascript import javascript
 from logitbook.calculus.loss.program import OPERATIONS
 from logitbook.data import Dataset, blobs, tiny
 from logitbook.widgets import LossWidget
 from logitbook.widgets.core.bundle import read
-from logitbook.widgets.loss import javascript, probability
+from logitbook.widgets.loss import probability
 
 
 @pytest.fixture(scope="module")

@@ -53,8 +53,8 @@ def _convexity(reading: Claim, others: Sequence[Claim]) -> Report:
     (step,) = reading.steps
     if step.clash or not step.left:
         return report(reading, [judge(step)], [])
-    refuse_two_readings(reading, others)
     f, x = convexity.function_and_variable(step.left)
+    refuse_two_readings(reading, others)
     verdict = Verdict(VerdictStatus.UNPROVED, f"The checker gave up after {SECONDS} seconds.")
     with suppress(TimeoutError, *TOO_LARGE):
         verdict = within(SECONDS, convexity.proved, f, x, reading.symbols)

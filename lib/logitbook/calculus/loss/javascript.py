@@ -7,7 +7,7 @@ from .loss import Loss
 from .program import Operand, Program
 
 
-def _function(program: Program) -> str:
+def javascript(program: Program) -> str:
     """The program as a function (z, y, out). It holds numbers and our own names, and no text."""
 
     def value(operand: Operand) -> str:
@@ -26,7 +26,7 @@ def family_script(losses: Mapping[str, Loss]) -> str:
     entries = [
         "[{}, [{}]]".format(
             json.dumps(name).replace("/", r"\/"),
-            ", ".join(map(_function, loss._analysis.programs)),
+            ", ".join(map(javascript, loss._analysis.programs)),
         )
         for name, loss in losses.items()
     ]

@@ -27,7 +27,7 @@ def for_paper(article: Tag) -> None:
     for element in article.select(SCREEN_ONLY):
         element.extract()
     for cell in article.select("div.cell"):
-        if cell.find() is None:
+        if cell.find(True) is None:
             cell.extract()
     for box in article.select("details:not(.lb-step details)"):
         box["open"] = ""
