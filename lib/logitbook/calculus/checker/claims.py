@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from logitbook.calculus.deriver import refuse_two_readings
 from logitbook.calculus.formula import Claim, Equality, let_line, plain, read_claim
-from logitbook.calculus.prover import Verdict, VerdictStatus
+from logitbook.calculus.prover import TOO_LARGE, Verdict, VerdictStatus
 from logitbook.runtime import within
 
 from . import convexity
-from .judging import TOO_LARGE, Reliance, all_domains, domains_needed, first_rival, judge
+from .judging import Reliance, all_domains, domains_needed, first_rival, judge
 from .report import Report, report
 
 SECONDS = 15
@@ -38,8 +38,7 @@ def check(claim: str) -> Report:
                 refuse_ambiguous(reading, others)
             verdict = within(SECONDS, judge, step)
         except TimeoutError:
-            gave_up = f"The checker gave up after {SECONDS} seconds."
-            verdict = Verdict(VerdictStatus.UNPROVED, gave_up)
+            verdict = _gave_up()
         if reading.steps[1:] and not verdict:
             verdict = replace(verdict, line=step.line)
         if not (verdict or verdict.holds_if_met):
@@ -49,13 +48,17 @@ def check(claim: str) -> Report:
     return report(reading, verdicts, reliances)
 
 
+def _gave_up() -> Verdict:
+    return Verdict(VerdictStatus.UNPROVED, f"The checker gave up after {SECONDS} seconds.")
+
+
 def _convexity(reading: Claim, others: Sequence[Claim]) -> Report:
     (step,) = reading.steps
     if step.clash or not step.left:
         return report(reading, [judge(step)], [])
     f, x = convexity.function_and_variable(step.left)
     refuse_two_readings(reading, others)
-    verdict = Verdict(VerdictStatus.UNPROVED, f"The checker gave up after {SECONDS} seconds.")
+    verdict = _gave_up()
     with suppress(TimeoutError, *TOO_LARGE):
         verdict = within(SECONDS, convexity.proved, f, x, reading.symbols)
     with suppress(TimeoutError, *TOO_LARGE):

@@ -27,6 +27,7 @@ from logitbook.calculus.formula import (
     Symbol,
     Variable,
     children,
+    is_derivative,
     long_axes,
     parts,
     plain,
@@ -35,7 +36,7 @@ from logitbook.calculus.formula import (
 from logitbook.calculus.prover import DIGITS, IRREGULAR, Point, draw
 
 from .mistakes import RULES, SCALES, SLIPS, Diagnosis, Rule
-from .rewriting import WILDCARDS, everywhere, is_derivative, rewrites
+from .rewriting import WILDCARDS, everywhere, rewrites
 from .roles import roles
 
 MOST_TRIALS = 4000

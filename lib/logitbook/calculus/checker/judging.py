@@ -21,6 +21,7 @@ from logitbook.calculus.formula import (
 )
 from logitbook.calculus.prover import (
     LEFT_AND_RIGHT,
+    TOO_LARGE,
     Trials,
     Verdict,
     VerdictStatus,
@@ -30,8 +31,6 @@ from logitbook.calculus.prover import (
 )
 
 from .hints import diagnose
-
-TOO_LARGE = (OverflowError, MemoryError, RecursionError)
 
 
 class Reliance(NamedTuple):

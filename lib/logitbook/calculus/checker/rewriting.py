@@ -6,12 +6,11 @@ from itertools import count
 from typing import Any
 
 from logitbook.calculus.formula import (
-    DERIVATIVES,
-    Applied,
     Dim,
     Expr,
     Symbol,
     children,
+    is_derivative,
     rebuilt,
     variable,
 )
@@ -43,10 +42,6 @@ def _matches(pattern: Any, node: Any, found: Bindings) -> bool:
 
 def _filled(template: Expr, found: Bindings) -> Expr:
     return found.get(template) or rebuilt(template, lambda part: _filled(part, found))
-
-
-def is_derivative(e: Expr) -> bool:
-    return isinstance(e, Applied) and e.word.name in DERIVATIVES
 
 
 def rewrites(e: Expr, pattern: Expr, repair: Expr) -> Iterator[tuple[Expr, Expr]]:

@@ -10,15 +10,16 @@ from logitbook.calculus.formula import (
     Expr,
     children,
     defined,
+    is_derivative,
     parts,
     plain,
     read_derivative,
 )
-from logitbook.calculus.prover import VerdictStatus
+from logitbook.calculus.prover import TOO_LARGE, VerdictStatus
 from logitbook.runtime import within
 
-from .proposing import ROUTES, is_derivative, proposed
-from .proving import SECONDS, TOO_LARGE, Judgement, judged, surviving
+from .proposing import ROUTES, proposed
+from .proving import SECONDS, Judgement, judged, surviving
 from .tensors import Unsupported
 from .worked import Worked
 
@@ -41,7 +42,7 @@ def derive(text: str, by: str = "vectors") -> Worked:
         (*lines, last), names = within(SECONDS, proposed, asked, claim.symbols, by)
     except Unsupported as error:
         raise ValueError(f"{error}.") from None
-    except TOO_LARGE:
+    except (TimeoutError, *TOO_LARGE):
         raise ValueError(f"This is too large to derive. {IN_PARTS}") from None
     judgement = judged(last.head, last.right)
     _refuse_kink(asked, last.right, judgement)

@@ -11,12 +11,14 @@ from logitbook.calculus.formula import (
     Named,
     Size,
     Symbol,
+    is_derivative,
     latex,
     length,
     named,
     parts,
     rebuilt,
     substituted,
+    underlying,
     variable,
 )
 
@@ -40,14 +42,10 @@ def _letters(*roots: Expr) -> Letters:
 
 
 def _rules(asked: Applied, symbols: tuple[Symbol, ...]) -> Differentials:
-    question = Question(asked, asked)
+    f, bottom = asked.arguments
     own = (s for s in symbols if not any(map(is_derivative, parts(s))))
-    names = [e for e in dict.fromkeys((*own, *parts(question.f))) if isinstance(e, Named)]
-    return Differentials(tuple(names), question.x, _letters(asked, *symbols))
-
-
-def is_derivative(e: Expr) -> bool:
-    return isinstance(e, Applied) and e.word in DERIVATIVES.values()
+    names = [e for e in dict.fromkeys((*own, *parts(f))) if isinstance(e, Named)]
+    return Differentials(tuple(names), underlying(bottom), _letters(asked, *symbols))
 
 
 def worked_out(e: Expr, symbols: tuple[Symbol, ...] = (), keep: Expr | None = None) -> Expr:
@@ -84,7 +82,8 @@ def proposed(
     asked: Applied, symbols: tuple[Symbol, ...], by: str
 ) -> tuple[list[Line], tuple[Named, ...]]:
     """The lines, and any name that they give to f."""
-    (f, bottom), x = asked.arguments, Question(asked, asked).x
+    f, bottom = asked.arguments
+    x = underlying(bottom)
     plain_f = worked_out(f, symbols, keep=x)
     rules = _rules(Applied(asked.word, (plain_f, x)), symbols)
     if name := _short_name(f, rules.letters.taken):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from logitbook.calculus.blackboard import Step, conditions, working
 from logitbook.calculus.formula import Call, Condition, Determinant, Expr, children, unwrapped
-from logitbook.calculus.prover import Trials, VerdictStatus, verify_where_defined
+from logitbook.calculus.prover import TOO_LARGE, Trials, VerdictStatus, verify_where_defined
 from logitbook.runtime import within
 
 from .lines import Line
@@ -16,7 +16,6 @@ SECONDS = 10
 """For one line."""
 SECONDS_IN_ALL = 30
 """After this, the other lines are only tried in numbers."""
-TOO_LARGE = (TimeoutError, OverflowError, MemoryError, RecursionError)
 
 
 class Judgement(NamedTuple):
@@ -63,7 +62,7 @@ def judged(left: Expr, right: Expr, prove: bool = True) -> Judgement:
     for way in (_by_proof, _in_numbers) if prove else (_in_numbers,):
         try:
             return within(SECONDS, way, as_shown(left), as_shown(right))
-        except TOO_LARGE:
+        except (TimeoutError, *TOO_LARGE):
             continue
     return Judgement(VerdictStatus.UNDEFINED)
 

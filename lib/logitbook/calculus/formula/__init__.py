@@ -1,7 +1,7 @@
 """A formula as a tree with shapes: read from text, typeset, and evaluated in numbers."""
 
 from .brackets import bracketed, length
-from .derivatives import DERIVATIVES, DIFFERENTIAL
+from .derivatives import DERIVATIVES, DIFFERENTIAL, is_derivative
 from .evaluation import Evaluator, Indices, Numbers, Undefined, each, real
 from .expression import (
     Applied,
@@ -139,6 +139,7 @@ __all__ = [
     "each",
     "formula",
     "free_indices",
+    "is_derivative",
     "is_greek",
     "latex",
     "length",

@@ -1,6 +1,17 @@
 """The words `grad`, `hess` and `jac`, and the differential."""
 
-from .expression import Derivative, Entry, Expr, Named, Sum, Symbol, Variable, Word, underlying
+from .expression import (
+    Applied,
+    Derivative,
+    Entry,
+    Expr,
+    Named,
+    Sum,
+    Symbol,
+    Variable,
+    Word,
+    underlying,
+)
 from .functions import times
 from .shapes import ONE, Index, ShapeError, describe, long_axes
 from .walks import made_of, parts
@@ -59,6 +70,10 @@ DERIVATIVES = {
     name: Word(name, make, TWO_ARRAYS, f"{name}(f, x)")
     for name, make in {"grad": _grad, "hess": _hess, "jac": _jac}.items()
 }
+
+
+def is_derivative(e: Expr) -> bool:
+    return isinstance(e, Applied) and e.word.name in DERIVATIVES
 
 
 def _differential(u: Expr, x: Symbol) -> Expr:

@@ -15,7 +15,7 @@ from .trials import (
     Wording,
     draw,
 )
-from .verdict import Verdict, VerdictStatus, verify, verify_under, verify_where_defined
+from .verdict import TOO_LARGE, Verdict, VerdictStatus, verify, verify_under, verify_where_defined
 
 __all__ = [
     "DIGITS",
@@ -24,6 +24,7 @@ __all__ = [
     "LEFT_AND_RIGHT",
     "MANY_DIGITS",
     "SMALL",
+    "TOO_LARGE",
     "Curvatures",
     "Point",
     "SymbolicProof",

@@ -17,6 +17,9 @@ from logitbook.calculus.formula import (
 from .proof import NoProof, SymbolicProof, prove
 from .trials import LEFT_AND_RIGHT, Counterexample, Trials, Wording
 
+TOO_LARGE = (OverflowError, MemoryError, RecursionError)
+"""What a formula within the limits may still raise, once it is multiplied out."""
+
 
 class VerdictStatus(StrEnum):
     PROVED = "proved"

@@ -75,7 +75,7 @@ def with_boxes(page: str, notebook: str) -> str:
             '<p class="box-elsewhere">Python cannot run in this page. '
             f'<a href="{escape(notebook)}" download>Its notebook</a> does the same.</p>'
             '<div class="box-status" aria-live="polite"></div><div class="box-result"></div>'
-            f"</div>\n\n{script().replace(chr(10) * 2, chr(10))}"
+            f"</div>\n\n{script()}"
         )
 
     return EMPTY.sub(box, page)

@@ -3,7 +3,7 @@
 from .algebra import simplified, split
 from .arrays import array_of, scalar_and_array
 from .chains import chain, product, summed, transposed, unsigned
-from .contraction import collapsed, contracted, eliminated, lined_up, sums_to_one, tidy
+from .contraction import collapsed, contracted, eliminated, lined_up, sums_to_one
 from .entries import entry, in_entries, written
 from .opening import opened
 from .terms import (
@@ -46,7 +46,6 @@ __all__ = [
     "split",
     "summed",
     "sums_to_one",
-    "tidy",
     "transposed",
     "unsigned",
     "without_indices",

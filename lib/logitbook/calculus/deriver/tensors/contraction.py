@@ -18,7 +18,6 @@ from logitbook.calculus.formula import (
     Word,
     apply,
     defined,
-    long_axes,
     plain,
 )
 
@@ -220,9 +219,3 @@ def _gathered(body: sp.Expr, free: Keys) -> sp.Expr:
         return total if best is total else _gathered(best, free)
 
     return sp.Mul(*map(gathered, sp.Mul.make_args(body)))
-
-
-def tidy(e: Expr, letters: Letters) -> Expr:
-    """The same array, without any axis of length 1, as a textbook would write it."""
-    keys = letters.fresh(*long_axes(e.shape))
-    return array_of(contracted(opened(e, keys, letters), keys), keys)
